@@ -101,6 +101,11 @@ export class Cells {
     return this.spans[cell * SPAN + 2] & ESCAPED ? this.#unescape(text, this.isQuoted(cell)) : text;
   }
 
+  /** Files joined end to end, or saved twice, bring further byte-order marks along; `trim` drops them too. */
+  trimmedTexts(): string[] {
+    return Array.from({ length: this.count }, (_, cell) => this.text(cell).trim());
+  }
+
   #unescape(text: string, quoted: boolean): string {
     const { quote, escape } = this.dialect;
     const pieces = [];

@@ -16,12 +16,13 @@ import { RowFramer } from "./row_framer.ts";
 import { split } from "./scanner.ts";
 import { failedAt, MAX_TITLE_ROWS, type Search } from "./search.ts";
 import type { Table } from "./table.ts";
-import { mayBeTotals, totalsShape } from "./totals.ts";
+import { Totals } from "./totals.ts";
 import { UnnamedHeaderSearch } from "./unnamed_header.ts";
 
 /** How Excel is told the delimiter. */
 const SEP_LINE = /^"?sep=(.)"?[,;\t| ]*$/i;
-const SEP_LINE_BYTES = 128;
+const FENCE = /^```\w* *$/;
+const SHORT_LINE_BYTES = 128;
 
 /** What a framer reads: a stream, or the rows of one message that another framing has cut. */
 export interface Source {
@@ -36,14 +37,17 @@ export class CsvFramer implements Framer {
   readonly #format: CsvFormat;
   readonly #source: Source;
   #rows: RowFramer | undefined = undefined;
-  /** Both are set once the delimiter and the columns are settled. */
+  /** These three are set once the delimiter and the columns are settled. */
   #table: Table | undefined = undefined;
   #details: RowDetails | undefined = undefined;
+  #totals: Totals | undefined = undefined;
   #dialect!: Dialect;
   #search: Search | undefined = undefined;
   #rowsSeen = 0;
   #titleRows = 0;
   #afterBlank = false;
+  /** Whether the rows stand in a Markdown code block, as a chat model writes them. */
+  #fenced = false;
 
   constructor(format: CsvFormat, source: Source) {
     this.#format = format;
@@ -56,14 +60,16 @@ export class CsvFramer implements Framer {
     for (let frame; (frame = rows.next(boundary));) {
       if (cells.readAhead !== undefined) {
         frame.details = this.#details;
+        this.#totals!.count(frame);
         return frame;
       }
       if (frame.error) return this.#table || !this.#awaitsHeader() ? frame : failedAt(frame, frame.error);
       if (!this.#table) {
         if ((frame = this.#takeOpeningRow(frame, cells))) return frame;
       } else if (beginsWithText(cells) || !this.#table.isGap(cells)) {
+        if (this.#fenced && FENCE.test(asciiLine(frame, this.#dialect))) continue;
         frame.details = this.#details;
-        if (!mayBeTotals(cells) || !this.#takeTotals(frame, cells, this.#table)) return frame;
+        if (!this.#totals!.skips(frame, cells)) return frame;
       }
     }
     if (boundary === "end" && !this.#table) return this.#search?.failure;
@@ -108,6 +114,7 @@ export class CsvFramer implements Framer {
       throw error;
     }
     this.#afterBlank = false;
+    this.#fenced ||= !found && FENCE.test(asciiLine(frame, this.#dialect));
     if (!found) return this.#titleRows++ < MAX_TITLE_ROWS ? undefined : this.#search.failure;
     if (found instanceof Frame) return found;
 
@@ -115,8 +122,9 @@ export class CsvFramer implements Framer {
     if (row !== "sole record") {
       this.#table = table;
       this.#details = new RowDetails(this.#format, table, cells);
+      this.#totals = new Totals(table, this.#format.options);
       const { generated } = this.#format;
-      const usable = generated && table.layout.read === this.#format.plain;
+      const usable = generated && table.layout.read === this.#format.plain && !this.#fenced;
       this.#rows!.useDialect(table.dialect, usable ? new AheadReader(generated, table) : undefined);
     }
     if (row === "header") return;
@@ -125,27 +133,12 @@ export class CsvFramer implements Framer {
     return table.isGap(own) ? undefined : frame;
   }
 
-  #takeSepLine({ buffer, start, end }: Frame): boolean {
-    const { encoding } = this.#dialect;
-    // Byte for byte, so that a first row with bad bytes is no error yet.
-    if (end - start > SEP_LINE_BYTES) return false;
-    const line = String.fromCharCode.apply(null, buffer.bytes.subarray(start, end) as unknown as number[]);
-    const mark = SEP_LINE.exec(encoding.step === 1 ? line : line.replaceAll("\0", ""))?.[1];
+  #takeSepLine(frame: Frame): boolean {
+    const mark = SEP_LINE.exec(asciiLine(frame, this.#dialect))?.[1];
     if (!isMark(mark)) return false;
     if (this.#dialect.delimiter === ANY) this.#dialect = { ...this.#dialect, delimiter: mark!.charCodeAt(0) };
     this.#rows!.useDialect(this.#openingDialect());
     return true;
-  }
-
-  /** Returns whether the row is to be passed over. Where the options do not say, it marks the row as bad. */
-  #takeTotals(frame: Frame, cells: Cells, { layout }: Table): boolean {
-    const { totals } = this.#format.options;
-    const shape = totals === "keep" ? undefined : totalsShape(cells, layout.least);
-    if (totals === "skip") return shape !== undefined;
-    if (shape === "sparse" && layout.header) {
-      frame.reject("invalid", 'this looks like a row of totals: set totals to "skip" or "keep"');
-    }
-    return false;
   }
 
   #chooseSearch(firstRow: Frame): Search {
@@ -159,6 +152,13 @@ export class CsvFramer implements Framer {
     if (!this.#awaitsHeader() && !needsNames) return new NoHeaderSearch(format, isMessage);
     return byName && fields.length > 0 ? new NamedHeaderSearch(format) : new UnnamedHeaderSearch(format);
   }
+}
+
+/** A short row's text, byte for byte, so that bad bytes are no error yet. A longer row gives none. */
+function asciiLine({ buffer, start, end }: Frame, { encoding }: Dialect): string {
+  if (end - start > SHORT_LINE_BYTES) return "";
+  const line = String.fromCharCode.apply(null, buffer.bytes.subarray(start, end) as unknown as number[]);
+  return encoding.step === 1 ? line : line.replaceAll("\0", "");
 }
 
 /** A quick way to see that most rows are not empty. */

@@ -1,7 +1,7 @@
 import type { Frame } from "../../framing/frame.ts";
 import { ANY, type Dialect, NONE } from "./dialect.ts";
 import type { CsvFormat } from "./format.ts";
-import { readingsOf, tableUnder, titlesOf } from "./readings.ts";
+import { readingsOf, tableUnder } from "./readings.ts";
 import { split } from "./scanner.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 
@@ -26,7 +26,7 @@ export class NamedHeaderSearch implements Search {
     }
     const { cells, titles, match } = readings
       .map((cells) => {
-        const titles = titlesOf(cells);
+        const titles = cells.trimmedTexts();
         return { cells, titles, match: names.match(titles) };
       })
       .reduce((best, each) => each.match.found > best.match.found ? each : best);

@@ -6,7 +6,7 @@ import { ANY, type Dialect } from "./dialect.ts";
 import { simplify } from "./field_names.ts";
 import type { CsvFormat } from "./format.ts";
 import { titleOf } from "./options.ts";
-import { readingsOf, tableUnder, titlesOf } from "./readings.ts";
+import { readingsOf, tableUnder } from "./readings.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 import { Table } from "./table.ts";
 
@@ -54,7 +54,7 @@ export class NoHeaderSearch implements Search {
     if (cells.fault) return;
     let titles: string[];
     try {
-      titles = titlesOf(cells);
+      titles = cells.trimmedTexts();
     } catch {
       return; // Bad bytes, which are reported when the row is read as a record.
     }

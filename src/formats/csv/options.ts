@@ -34,7 +34,7 @@ export interface CsvReadingOptions extends CsvOptions {
   readonly trim?: boolean;
   /** How many rows, blank ones too, are passed over before the header or the first record. */
   readonly skipRows?: number;
-  /** What to do with a row of totals, such as `Total,,1250`. By default, one with blank cells is an error. */
+  /** What to do with a row of totals, such as `Total,,1250`. By default it is an error. */
   readonly totals?: "keep" | "skip";
 }
 

@@ -20,11 +20,6 @@ export function readingsOf(frame: Frame, dialect: Dialect, fallback: number = CO
   return readings.length > 0 ? readings : [split(frame, { ...dialect, delimiter: fallback })];
 }
 
-export function titlesOf(cells: Cells): string[] {
-  // Files joined end to end, or saved twice, bring further byte-order marks along; `trim` drops them too.
-  return Array.from({ length: cells.count }, (_, cell) => cells.text(cell).trim());
-}
-
 /** The table under a header, whose cells were split with trimming unless the options forbid it. */
 export function tableUnder(header: Cells, positions: readonly number[], format: CsvFormat): Table {
   const excused = (cell: number) => cell === 0 || header.isQuoted(cell) || header.isBlank(cell);
@@ -33,6 +28,6 @@ export function tableUnder(header: Cells, positions: readonly number[], format: 
   const quotesAll = header.every((cell) => header.isQuoted(cell) || header.isBlank(cell));
   return new Table(
     { ...header.dialect, trim: format.options.trim ?? padded },
-    format.layOutUnder(titlesOf(header), positions, quotesAll),
+    format.layOutUnder(header.trimmedTexts(), positions, quotesAll),
   );
 }

@@ -139,8 +139,10 @@ export class RowScanner {
     );
     this.#state = "bare";
     if (unit > 0x7f) this.#flags |= NOT_ASCII;
-    if (unclosed) Object.assign(this, unclosed);
-    return Boolean(unclosed);
+    if (!unclosed) return false;
+    this.length = unclosed.length;
+    this.breaks = unclosed.breaks;
+    return true;
   }
 
   #closeCell(): void {

@@ -60,6 +60,14 @@ export function numberReader(
   };
 }
 
+/** An amount's value, whatever its unit, or NaN. It guesses at `1,234`, so it must never become a record's. */
+export function roughAmount(text: string, likelyMark: "." | ","): number {
+  if (text.length > MAX_DIGITS) return NaN;
+  const [, sign, body, exponent = ""] = NUMBER.exec(plainSigns(text.replace(/[\p{Sc}%]/gu, "").trim())) ?? [];
+  const digits = body && (readWith(likelyMark, body) ?? readWith(likelyMark === "." ? "," : ".", body));
+  return digits ? Number(sign + digits + exponent) : NaN;
+}
+
 function plainSigns(text: string): string {
   if (/^-?[\d.,]+$/.test(text)) return text;
   return text

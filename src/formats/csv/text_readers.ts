@@ -4,7 +4,7 @@ import { collectionOf } from "../../types/collections.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import { type CompositeShape, unwrap } from "../../types/shape.ts";
+import { admitsNull, type CompositeShape, unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Column } from "./column.ts";
 import type { CsvReadingOptions } from "./options.ts";
@@ -34,8 +34,9 @@ export function textReader(type: TypeInformation, options: CsvReadingOptions): R
   const { kind } = bare.shape;
   const { nullLiteral } = options;
   const read = valueReader(bare, options);
-  const nullable = isNullable(type);
-  const optional = optionalOf(type) !== undefined;
+  const optional = optionalOf(type);
+  // GENERIC admits null too, but its cells are text, and so is an empty one.
+  const nullable = admitsNull(type) && (optional?.inner ?? type).shape.kind !== "GENERIC";
   const isText = kind === "STRING" || kind === "GENERIC";
   const mayBeEmpty = isText || kind === "BYTES" || "element" in bare.shape ||
     (bare.shape.kind === "ENUM" && bare.shape.names.includes(""));
@@ -45,7 +46,7 @@ export function textReader(type: TypeInformation, options: CsvReadingOptions): R
   return (text, column, literal) => {
     const trimmed = isText ? text : text.trim();
     if (nullLiteral && trimmed === nullLiteral && !(literal && keepsSpaces)) {
-      if (nullable || kind === "GENERIC" && !optional) return null;
+      if (nullable || (kind === "GENERIC" && !optional)) return null;
       return optional ? missing() : new Mismatch(String(type), "the nullLiteral", "use Types.NULLABLE");
     }
     if (trimmed === "" && !(kind === "CHAR" && text.length === 1)) {
@@ -65,13 +66,6 @@ function emptyCell(type: TypeInformation): Mismatch {
     "an empty cell",
     "use Types.NULLABLE or Types.OPTIONAL if it may be empty",
   );
-}
-
-function isNullable({ shape }: TypeInformation): boolean {
-  if (shape.kind === "OPTIONAL") return isNullable(shape.inner);
-  return shape.kind === "LAZY"
-    ? isNullable(shape.resolve())
-    : shape.kind === "NULLABLE" || shape.kind === "VOID";
 }
 
 function valueReader(type: TypeInformation, options: CsvReadingOptions): ReadValue {

@@ -4,7 +4,7 @@ import type { Frame } from "../../framing/frame.ts";
 import type { Cells } from "./cells.ts";
 import type { Dialect } from "./dialect.ts";
 import type { CsvFormat } from "./format.ts";
-import { readingsOf, tableUnder, titlesOf } from "./readings.ts";
+import { readingsOf, tableUnder } from "./readings.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 import type { Table } from "./table.ts";
 
@@ -33,7 +33,7 @@ export class UnnamedHeaderSearch implements Search {
     const cells = readings.find((each) => each.filled === least && !each.fault && least > 1) ??
       readings.reduce((best, each) => likelihood(each) > likelihood(best) ? each : best);
     const { filled, count } = cells;
-    const titles = titlesOf(cells);
+    const titles = cells.trimmedTexts();
     const header = (): Found | Frame =>
       cells.fault
         ? failedAt(frame, cells.fault)

@@ -25,7 +25,7 @@ const WORDS = [
   ...NUMBERS,
   ...TIMES,
   ...',,,;;\t|""\\#\'',
-  ...words(`"" "a,b" "a""b" \\N N/A 1,234 1.234 "1.234,5" 1'000 (5) 5- １２ TRUE no sep=; id name`),
+  ...words(`"" "a,b" "a""b" \\N N/A 1,234 1.234 "1.234,5" 1'000 (5) 5- １２ TRUE no sep=; id name Total`),
 ];
 
 const Person = POJO({ id: INT, name: STRING, ok: OPTIONAL(BOOLEAN), tier: NULLABLE(Types.ENUM(["a", "B"])) });
@@ -58,7 +58,15 @@ export default [
     "2026-01-31T10:00:00.123Z,2024-02-29,,10:00\n1999-03-01,13/01/2026,2026-01-31 10:00Z,1:05 PM",
   ),
   file("nested", Nested, { header: false }, "1;2,0.5;c,AQID\n,1;é,\n"),
-  file("untyped", GENERIC, {}, PEOPLE, "# Note: x\n\na\ta\t\n1\t2\t\n", "only\nx\ny"),
+  file(
+    "untyped",
+    GENERIC,
+    {},
+    PEOPLE,
+    "# Note: x\n\na\ta\t\n1\t2\t\n",
+    "only\nx\ny",
+    "```\nk,n\na,1\nb,2\nSum,4\n```",
+  ),
   file("lists", LIST(NULLABLE(DOUBLE)), { delimiter: "|", trim: true }, '1 | 2.5 |\n"3"\n'),
   file(
     "escapes",

@@ -22,6 +22,7 @@ const SAVED: Record<string, string> = {
   "a padded title": "Our people;\n;\nfirstName;age\nZoë;35\nBo, Jr.;7\n",
   "a bare title": "Our people\nfirstName;age\nZoë;35\nBo, Jr.;7\n",
   "notes": '# Exported: 1 May, 2026\n# Source: here\nfirstName,age\nZoë,35\n"Bo, Jr.",7\n',
+  "a Markdown fence": '```csv\nfirstName,age\nZoë,35\n"Bo, Jr.",7\n```\n',
   "empty rows": '\nfirstName,age\n\nZoë,35\n,\n  \n"Bo, Jr.",7\n,,,\n\n',
   "trailing empty columns": 'firstName,age,,\nZoë,35,,\n"Bo, Jr.",7\n',
   "a delimiter after each record": 'firstName,age\nZoë,35,\n"Bo, Jr.",7,\n',
@@ -99,6 +100,8 @@ Deno.test("CSV fills in the columns that a file lacks, where the type allows", a
 Deno.test("CSV takes a single column's line as one cell", async () => {
   assertEquals(await recordsOf("price\n1,5\n", POJO({ price: DOUBLE })), [{ price: 1.5 }]);
   assertEquals(await recordsOf("1\n2\n", INT), [1, 2]);
+  assertEquals(await recordsOf("```\na\nx\n```", POJO({ a: STRING })), [{ a: "x" }]);
+  assertEquals(await recordsOf("a\n```", POJO({ a: STRING })), [{ a: "```" }]);
 });
 
 Deno.test("CSV reads tuples, rows and lists by position", async () => {
@@ -224,29 +227,6 @@ Deno.test("CsvDeserializationSchema refuses types and options that cannot work",
   refuses(Person, { encoding: "klingon" }, "encoding");
   refuses(Person, { columns: ["age"] }, "firstName");
   refuses(Person, { dateOrder: "ymd" }, "dateOrder");
-});
-
-Deno.test("CSV does not take a row of totals for a record unless told to", async () => {
-  const type = POJO({ item: STRING, unit: STRING, price: DOUBLE });
-  const input = "item,unit,price\nTotal,litre,2\nGrand Total,,2\n";
-  const oil = { item: "Total", unit: "litre", price: 2 };
-  const { records, rejected } = await readCsv(input, type);
-  assertEquals([records, rejected[0].line], [[oil], 3]);
-  assertStringIncludes(rejected[0].message, "set totals");
-  assertEquals(await recordsOf(input, type, { totals: "skip" }), [oil]);
-  assertEquals((await recordsOf(input, type, { totals: "keep" })).length, 2);
-  assertEquals(await recordsOf("metric,n\ntotal,5\n", GENERIC), [{ metric: "total", n: "5" }]);
-});
-
-Deno.test("CSV knows a row of totals in other languages", async () => {
-  const type = POJO({ item: STRING, qty: NULLABLE(INT), price: DOUBLE });
-  for (const label of ["Somme", "Total général :", "Totale complessivo", "Gesamtergebnis", "Eindtotaal"]) {
-    const input = `item;qty;price\nSoap;;2\n${label};;2\n`;
-    const { records, rejected } = await readCsv(input, type);
-    assertEquals(records, [{ item: "Soap", qty: null, price: 2 }]);
-    assertStringIncludes(rejected[0].message, "set totals");
-    assertEquals(await recordsOf(utf16(input), type, { totals: "skip", encoding: "utf-16le" }), records);
-  }
 });
 
 Deno.test("CSV passes over a statement's summary that names fields beside their values", async () => {

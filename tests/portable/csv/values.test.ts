@@ -210,6 +210,9 @@ Deno.test("An empty CSV cell is null or absent where the type allows, and never 
   await assertColumn(STRING, [["", ""], [" a ", " a "]]);
   await assertColumn(STRING, [[" a ", "a"], ['" a "', " a "]], { trim: true });
   await assertColumn(LIST(INT), [["", []]]);
+  await assertColumn(Types.GENERIC, [["", ""]]);
+  await assertColumn(OPTIONAL(Types.GENERIC), [["", undefined]]);
+  await assertColumn(OPTIONAL(NULLABLE(Types.GENERIC)), [["", null]]);
 });
 
 Deno.test("Quotes keep CSV text from being null, unless every cell has them", async () => {
