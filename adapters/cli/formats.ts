@@ -151,7 +151,12 @@ const FORMATS: Record<FormatName, Format> = {
     options: ["message", "prefix"],
     build: protobuf,
   },
-  debezium: changes(cdc.DebeziumJsonDeserializationSchema, [...CHANGE_OPTIONS, "timeUnit", "decimals"]),
+  debezium: changes(cdc.DebeziumJsonDeserializationSchema, [
+    ...CHANGE_OPTIONS,
+    "timeUnit",
+    "decimals",
+    "times",
+  ]),
   canal: changes(cdc.CanalJsonDeserializationSchema, CHANGE_OPTIONS),
   maxwell: changes(cdc.MaxwellJsonDeserializationSchema, CHANGE_OPTIONS),
 };

@@ -9,12 +9,14 @@ import { type ColumnHint, debeziumSpelling, type TimeUnit } from "./debezium_enc
 import { dropPlaceholders, NEEDS_FULL_IDENTITY } from "./placeholders.ts";
 import { rowReader } from "./rows.ts";
 
-/** Options for {@link DebeziumJsonDeserializationSchema}. A message's own schema overrules the two below. */
+/** Options for {@link DebeziumJsonDeserializationSchema}. A message's own schema overrules those below. */
 export interface DebeziumOptions<T, Truncates extends boolean = false> extends ChangeOptions<T, Truncates> {
   /** The unit of times and timestamps that come as numbers: for all columns, or by column. */
   readonly timeUnit?: TimeUnit | Readonly<Record<string, TimeUnit>>;
   /** The connector's `decimal.handling.mode`. It settles text such as `"1234"`, which is also base64. */
   readonly decimals?: "precise" | "string";
+  /** Says that this is the connector's `time.precision.mode`, in which a local time ends in a Z too. */
+  readonly times?: "isostring";
 }
 
 /** Reads Debezium's JSON change events, with or without the schema wrapper. */
@@ -26,9 +28,9 @@ export class DebeziumJsonDeserializationSchema<T, Truncates extends boolean = fa
   }
 }
 
-type Encodings = Pick<DebeziumOptions<unknown>, "timeUnit" | "decimals">;
+type Encodings = Pick<DebeziumOptions<unknown>, "timeUnit" | "decimals" | "times">;
 
-function debezium({ timeUnit, decimals }: Encodings): Dialect {
+function debezium({ timeUnit, decimals, times }: Encodings): Dialect {
   const units = new Map(typeof timeUnit === "object" ? Object.entries(timeUnit) : []);
   const usualUnit = typeof timeUnit === "object" ? undefined : timeUnit;
   if (![usualUnit ?? "ms", ...units.values()].every((unit) => /^[mun]s$/.test(unit))) {
@@ -37,6 +39,7 @@ function debezium({ timeUnit, decimals }: Encodings): Dialect {
   if (decimals !== undefined && decimals !== "precise" && decimals !== "string") {
     throw new TypeError('decimals must be "precise" or "string"');
   }
+  if (times !== undefined && times !== "isostring") throw new TypeError('times must be "isostring"');
 
   return (type, { upsert, wants }) => {
     const readRow = rowReader<ColumnHint>(type, debeziumSpelling);
@@ -58,6 +61,7 @@ function debezium({ timeUnit, decimals }: Encodings): Dialect {
         schema: columns?.get(name),
         timeUnit: units.get(name) ?? usualUnit,
         decimals,
+        times,
       });
       const change = (kind: RowKind, image: "before" | "after", advice?: string) => {
         const row = event.object(image) ?? event.lacks(image, "a row", advice);

@@ -24,6 +24,7 @@ export interface ColumnHint {
   readonly schema?: ConnectField;
   readonly timeUnit?: TimeUnit;
   readonly decimals?: "precise" | "string";
+  readonly times?: "isostring";
 }
 
 /** A count of days or of some unit, since 1970 or since midnight. */
@@ -48,8 +49,9 @@ const TIME_ENCODINGS = /* @__PURE__ */ new Map<unknown, TimeEncoding>([
 ]);
 
 /** The `isostring` mode puts a Z after values that have no zone, even after a date. */
-const ZONELESS_AS_TEXT: readonly unknown[] = ["io.debezium.time.IsoTime", "io.debezium.time.IsoTimestamp"];
-const DATE_WITH_Z = /^\d{4}-\d\d-\d\dZ$/;
+const ZONELESS_AS_TEXT = /^io\.debezium\.time\.Iso(Date|Time|Timestamp)$/;
+const DATE_WITH_Z = /^[-+\d]+Z$/;
+const MAY_BE_ZONED = 'its time zone would be lost; use Types.INSTANT, or set the times option to "isostring"';
 
 /** How Debezium spells the values of a scalar type. */
 export function debeziumSpelling(type: TypeInformation): ReadColumn<ColumnHint> {
@@ -67,6 +69,10 @@ function valueSchema({ schema }: ColumnHint): ConnectField | undefined {
   return schema;
 }
 
+function isZonelessText(schema?: ConnectField): boolean {
+  return typeof schema?.name === "string" && ZONELESS_AS_TEXT.test(schema.name);
+}
+
 /** Where the type asks for no conversion, a decimal or time that the schema names is given as its text. */
 function describedReader(type: TypeInformation): ReadColumn<ColumnHint> {
   const readJson = readerOf(type);
@@ -75,6 +81,7 @@ function describedReader(type: TypeInformation): ReadColumn<ColumnHint> {
     const first = cursor.bytes[cursor.at];
     const time = TIME_ENCODINGS.get(schema?.name);
     if (time && startsNumber(first)) return timeText(cursor, time);
+    if (first === QUOTE && isZonelessText(schema)) return cursor.string().replace(/Z$/, "");
     if (schema?.name === CONNECT_DECIMAL && (first === QUOTE || startsNumber(first))) {
       return first === QUOTE ? decimalText(cursor.string(), schema.parameters?.scale) : cursor.numberText();
     }
@@ -139,25 +146,31 @@ function timeReader(type: TypeInformation): ReadColumn<ColumnHint> {
   const parse = textParser(kind === "EPOCH" ? Types.INSTANT : type)!;
   const isLocal = kind.startsWith("LOCAL");
   const of = kind === "LOCAL_DATE" ? "date" : kind === "LOCAL_TIME" ? "time" : "timestamp";
+  // Debezium counts a timestamp that has no zone as if it were in UTC.
+  const parseZoneless = (text: string) => parse(isLocal || !text.includes("T") ? text : `${text}Z`);
   return (cursor, hint) => {
     const first = cursor.bytes[cursor.at];
-    const name = valueSchema(hint)?.name;
-    if (first === QUOTE && isLocal) {
+    const schema = valueSchema(hint);
+    if (first === QUOTE) {
+      const start = cursor.at;
       const text = cursor.string();
-      const isZoneless = ZONELESS_AS_TEXT.includes(name) || DATE_WITH_Z.test(text);
-      return parse(isZoneless ? text.replace(/Z$/, "") : text);
+      const isZoneless = DATE_WITH_Z.test(text) || (schema ? isZonelessText(schema) : hint.times);
+      if (text.endsWith("Z") && isZoneless) return parseZoneless(text.slice(0, -1));
+      if (text.endsWith("Z") && isLocal && !schema) {
+        return new Mismatch(String(type), show(text), MAY_BE_ZONED);
+      }
+      if (isLocal || (kind === "EPOCH" && text.includes("T"))) return parse(text);
+      cursor.at = start;
     }
     if (!startsNumber(first)) return readJson(cursor);
-    const declared = TIME_ENCODINGS.get(name);
+    const declared = TIME_ENCODINGS.get(schema?.name);
     if (!declared && kind === "EPOCH") return readJson(cursor);
     const encoding = declared ?? { of, unit: hint.timeUnit };
     if (!encoding.unit && encoding.of !== "date") {
       return cursor.mismatch(type, "the message does not give the number's unit: set the timeUnit option");
     }
     const text = timeText(cursor, encoding);
-    if (text instanceof Mismatch) return text;
-    // Debezium counts a timestamp that has no zone as if it were in UTC.
-    return parse(isLocal || !text.includes("T") ? text : `${text}Z`);
+    return text instanceof Mismatch ? text : parseZoneless(text);
   };
 }
 

@@ -56,6 +56,7 @@ const WORDS = [
   ...words(`
     "d" "r" "t" "m" "delete" "INSERT" "TRUNCATE" "__debezium_unavailable_value" 9223372036825200000
     "io.debezium.data.VariableScaleDecimal" "io.debezium.time.NanoTime" {"scale":-9,"value":"/w=="}
+    "io.debezium.time.IsoTimestamp" "2026-01-13Z" "04:05:06Z"
   `),
 ];
 

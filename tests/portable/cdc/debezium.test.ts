@@ -235,6 +235,27 @@ Deno.test("Debezium: the Z of the isostring mode is no zone", () => {
   assertEquals(String(column(Types.LOCAL_DATE_TIME, stamp, time("IsoTimestamp"))), "2026-01-13T04:05:06");
   refuses("zone would be lost", Types.LOCAL_DATE_TIME, stamp, time("ZonedTimestamp"));
   refuses("zone would be lost", Types.LOCAL_DATE_TIME, stamp);
+  assertEquals(column(Types.DATE, '"2026-01-13Z"'), new Date("2026-01-13"));
+  assertEquals(column(Types.GENERIC, '"2026-01-13Z"', time("IsoDate")), "2026-01-13");
+  assertEquals(column(Types.STRING, stamp, time("IsoTimestamp")), "2026-01-13T04:05:06");
+  assertEquals(column(Types.STRING, stamp, time("ZonedTimestamp")), "2026-01-13T04:05:06Z");
+});
+
+Deno.test("Debezium: with no wrapper, the isostring mode is asked for", () => {
+  const stamp = '"2026-01-13T04:05:06Z"';
+  const iso = { times: "isostring" } as const;
+  refuses("times option", Types.LOCAL_TIME, '"04:05:06Z"');
+  assertEquals(String(column(Types.LOCAL_TIME, '"04:05:06Z"', undefined, iso)), "04:05:06");
+  assertEquals(String(column(Types.LOCAL_DATE_TIME, stamp, undefined, iso)), "2026-01-13T04:05:06");
+  assertEquals(String(column(Types.INSTANT, stamp, undefined, iso)), "2026-01-13T04:05:06Z");
+  refuses("zone would be lost", Types.LOCAL_DATE_TIME, stamp, time("ZonedTimestamp"), iso);
+});
+
+Deno.test("Debezium: EPOCH reads a timestamp that comes as text", () => {
+  for (const field of [undefined, time("IsoTimestamp"), time("ZonedTimestamp")]) {
+    assertEquals(String(column(Types.EPOCH("ms"), '"2026-01-13T04:05:06Z"', field)), "2026-01-13T04:05:06Z");
+  }
+  assertEquals(String(column(Types.EPOCH("ms"), '"1700000000000"')), "2023-11-14T22:13:20Z");
 });
 
 Deno.test("Debezium: a truncate is found behind any comments", () => {
