@@ -37,7 +37,7 @@ async function printRecords(args: Arguments, terminal: Terminal): Promise<void> 
 /** The library's errors speak of its own API, so this says the same in the command's terms. */
 function hintFor({ code, reason }: DeserializationError, formatAssumed: boolean): string {
   if (reason.includes("Framing.json()")) return " (here: --format json)";
-  if (/\b(options?|maxMessageBytes)\b/.test(reason)) return " (here: --option NAME=VALUE)";
+  if (/\b(options?|maxMessageBytes|set (?!the )\w+)\b/.test(reason)) return " (here: --option NAME=VALUE)";
   return formatAssumed && code === "malformed"
     ? " (JSON was assumed: name another format with --format)"
     : "";

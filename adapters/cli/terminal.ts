@@ -37,7 +37,8 @@ export class Terminal {
         pieces.push(this.#recordsOnScreen ? encodeUtf8(defuse(decodeUtf8(json))) : json, NEWLINE);
       }
     } finally {
-      if ((this.#printing = this.#recordsOnScreen)) this.#eraseProgress();
+      this.#printing = this.#recordsOnScreen;
+      if (this.#printing) this.#eraseProgress();
       await this.#stdout.write(joinBytes(pieces));
       this.#printing = false;
     }

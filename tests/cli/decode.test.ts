@@ -131,11 +131,12 @@ Deno.test("decode: a row of totals can be skipped, as its error says", async () 
 });
 
 Deno.test("decode: a mistake in the call is explained", async () => {
-  using folder = folderWith({ "a.json": "{}" });
+  using folder = folderWith({ "a.json": "{}", "a.csv": "tags\na;b\n" });
   const mistakes: [string[], number, string][] = [
     [["a.json", "-f", "xml"], 2, "--format must be one of"],
     [["a.json", "-o", "dateOrder=dmy"], 2, "json has no option dateOrder"],
     [["a.json", "-t", "a.json"], 2, "cannot load the type in a.json"],
+    [["a.csv"], 1, "set skipRows to the number of rows above the header (here: --option"],
     [["missing.json"], 1, "missing.json"],
   ];
   for (const [args, code, message] of mistakes) {
