@@ -19,11 +19,11 @@ const layouts = /* @__PURE__ */ new WeakMap<RecordNode, Map<CompositeShape | und
 
 /** Without a shape, the value is an untyped object. */
 export function layoutOf(node: RecordNode, shape?: CompositeShape): Layout {
-  const known = layouts.get(node) ?? new Map();
-  if (!known.has(shape)) {
-    layouts.set(node, known.set(shape, shape ? typedLayout(node, shape) : untypedLayout(node)));
-  }
-  return known.get(shape);
+  let byShape = layouts.get(node);
+  if (!byShape) layouts.set(node, byShape = new Map());
+  let layout = byShape.get(shape);
+  if (!layout) byShape.set(shape, layout = shape ? typedLayout(node, shape) : untypedLayout(node));
+  return layout;
 }
 
 function typedLayout(node: RecordNode, shape: CompositeShape): Layout {

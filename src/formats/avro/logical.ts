@@ -1,4 +1,6 @@
+import type { Shape } from "../../types/shape.ts";
 import { EPOCH_DIGITS } from "../../types/times.ts";
+import type { Node } from "./node.ts";
 
 /** A count of `unit` nanoseconds, from 1970 or from midnight. `kind` is the type that holds it. */
 export interface TimeLogical {
@@ -20,7 +22,6 @@ export type Logical = TimeLogical | DecimalLogical | {
 };
 
 export const NANOSECONDS_A_DAY = 86_400_000_000_000n;
-export const MILLISECONDS_A_DAY = 86_400_000;
 
 const TIMES: Readonly<Record<string, [TimeLogical["kind"], bigint]>> = {
   "int date": ["LOCAL_DATE", NANOSECONDS_A_DAY],
@@ -53,7 +54,8 @@ export function logicalOf(declared: Readonly<Record<string, unknown>>): Logical 
   }
 }
 
-/** What `Types.EPOCH` makes of a number whose schema gives it no unit. */
-export function epochLogical(unit: keyof typeof EPOCH_DIGITS): TimeLogical {
-  return { kind: "INSTANT", name: unit, unit: 10n ** BigInt(EPOCH_DIGITS[unit]) };
+/** The schema's logical type. Where it gives a number no unit, `Types.EPOCH` does. */
+export function logicalFor({ type, logical }: Node, shape: Shape): Logical | undefined {
+  if (logical || shape.kind !== "EPOCH" || (type !== "int" && type !== "long")) return logical;
+  return { kind: "INSTANT", name: shape.unit, unit: 10n ** BigInt(EPOCH_DIGITS[shape.unit]) };
 }

@@ -4,22 +4,16 @@ import { Mismatch } from "../../types/mismatch.ts";
 import { formatDecimal, rescale } from "../../types/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type Cursor, malformed, type Read } from "./cursor.ts";
-import {
-  type DecimalLogical,
-  epochLogical,
-  MILLISECONDS_A_DAY,
-  NANOSECONDS_A_DAY,
-  type TimeLogical,
-} from "./logical.ts";
+import { type DecimalLogical, logicalFor, NANOSECONDS_A_DAY, type TimeLogical } from "./logical.ts";
 import type { ScalarNode } from "./node.ts";
 
+const MILLISECONDS_A_DAY = 86_400_000;
 const MAX_DECIMAL_BYTES = /* @__PURE__ */ Math.ceil(MAX_DIGITS / Math.log10(256)) + 1;
 
 /** Returns `undefined` where `type` is not one for the logical value, though it may be for the underlying one. */
 export function logicalReader(writer: ScalarNode, type: TypeInformation): Read | undefined {
   const { shape } = type;
-  const bare = !writer.logical && (writer.type === "int" || writer.type === "long");
-  const logical = bare && shape.kind === "EPOCH" ? epochLogical(shape.unit) : writer.logical;
+  const logical = logicalFor(writer, shape);
   if (!logical) return;
   if ("unit" in logical) return timeReader(logical, type);
   if (logical.kind === "BIG_DEC") {

@@ -9,6 +9,11 @@ export function counterparts(shape: CompositeShape, record: RecordNode): (FieldN
   return shape.fields.map((field, i) => byPosition ? record.fields[i] : byName.get(field.name));
 }
 
+/** The variant or subclass that stands for this schema. Its full name comes before a likeness. */
+export function namesake(named: Named, names: readonly string[]): string | undefined {
+  return names.includes(named.name) ? named.name : names.find((name) => sameName(named, name));
+}
+
 /** Whether a variant or class called `name` stands for this schema. Avro's names tend to be capitalised. */
 export function sameName(named: Named, name: string): boolean {
   return named.name === name || withoutNamespace(named.name).toLowerCase() === name.toLowerCase();

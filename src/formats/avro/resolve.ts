@@ -1,6 +1,7 @@
 // Schema resolution. Each step is planned from three things: the schema that wrote the bytes, the schema that
 // reads them (the same one, unless the user gave another), and the type that the value must have.
 import { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { isPlainObject } from "../../schema/program.ts";
 import { absentValue } from "../../types/check.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";
@@ -13,7 +14,7 @@ import { Cursor } from "./cursor.ts";
 import { encodeDefault } from "./defaults.ts";
 import { enumStep, keyParser, scalarStep } from "./leaves.ts";
 import { fieldSources, matchOf, planFields } from "./matching.ts";
-import { sameName } from "./names.ts";
+import { namesake } from "./names.ts";
 import { isUsualFor, scalarTypeOf } from "./natural_type.ts";
 import {
   describeNode,
@@ -92,7 +93,9 @@ class Resolver {
       if (shape.kind === "UNION") {
         step = this.#recall(writer, reader, type) ??
           this.#remember(writer, reader, type, this.#variant(writer, reader as RecordNode, shape));
-      } else if (generic || "fields" in shape) step = this.#record(writer, reader as RecordNode, type);
+      } else if (generic || "fields" in shape) {
+        step = this.#record(writer, reader as RecordNode, subclassFor(reader as RecordNode, type) ?? type);
+      }
     } else if ("items" in writer) {
       step = this.#collection(writer, (reader as typeof writer).items, type);
     } else if (writer.type === "enum") {
@@ -145,20 +148,14 @@ class Resolver {
     const names = Object.keys(variants);
     const tagField = reader.fields.find((field) => field.name === tag);
     if (!tagField) {
-      const name = names.find((each) => each === reader.name) ?? names.find((each) => sameName(reader, each));
+      const name = namesake(reader, names);
       if (name !== undefined) return this.#record(writer, reader, variants[name], name);
       return refuse(`a record with the field ${tag}, or one named ${names.join(" or ")}`, reader);
     }
 
-    const upToTag = writer.fields.slice(
-      0,
-      writer.fields.indexOf(fieldSources(writer, reader).get(tagField)!) + 1,
-    );
-    const peek = this.#record(
-      { ...writer, fields: upToTag },
-      reader,
-      Types.POJO({ [tag]: Types.ENUM(names) }),
-    );
+    const tagAt = writer.fields.indexOf(fieldSources(writer, reader).get(tagField)!);
+    const upToTag = { ...writer, fields: writer.fields.slice(0, tagAt + 1) };
+    const peek = this.#record(upToTag, reader, Types.POJO({ [tag]: Types.ENUM(names) }));
     const steps = new Map(names.map((name) => [name, this.#record(writer, reader, variants[name])]));
     const all = [...steps.values()];
     return {
@@ -185,8 +182,7 @@ class Resolver {
       const key = slot < 0 ? source!.name : shape.positional ? slot : shape.fields[slot].name;
       return { key, slot, step: ABSENT_STEP };
     });
-    const plainObject = shape.kind === "POJO" && !shape.class &&
-      shape.fields.every((f) => f.name !== "__proto__");
+    const plainObject = isPlainObject(shape);
     const step = recordStep({ fields, plainObject, slots: shape.fields.length, assemble: assembler(shape) });
     this.#remember(writer, reader, type, step);
 
@@ -217,6 +213,13 @@ class Resolver {
     const advice = `the writer's ${describeNode(writer)} has ${names || "no fields"}${more}`;
     return refusedStep(() => new Mismatch(String(field.type), "nothing", advice));
   }
+}
+
+/** The declared subclass that is named as the record is. Its base class would lose its own fields. */
+function subclassFor(record: RecordNode, type: TypeInformation): TypeInformation | undefined {
+  const { subclasses = {} } = type.shape as CompositeShape;
+  const name = namesake(record, Object.keys(subclasses));
+  return name === undefined ? undefined : subclasses[name];
 }
 
 function refuse(expected: string, writer: Node, advice?: string): Step {

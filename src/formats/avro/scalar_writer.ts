@@ -4,7 +4,7 @@ import { parseDecimal, rescale } from "../../types/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import { isTemporal, TEMPORAL_CLASSES } from "../../types/times.ts";
 import { Encoder } from "./encoder.ts";
-import { type DecimalLogical, epochLogical, type Logical, type TimeLogical } from "./logical.ts";
+import { type DecimalLogical, type Logical, logicalFor, type TimeLogical } from "./logical.ts";
 import { describeNode, type EnumNode, type Node, type ScalarNode } from "./node.ts";
 import { TEXT_KINDS } from "./scalars.ts";
 
@@ -21,8 +21,7 @@ export function unfit(node: Node, value: unknown, advice?: string): Mismatch {
  * `Mismatch` if the schema cannot hold it.
  */
 export function writeScalar(out: Encoder, node: ScalarNode | EnumNode, shape: Shape, value: unknown): void {
-  const bare = !node.logical && (node.type === "int" || node.type === "long");
-  const logical = bare && shape.kind === "EPOCH" ? epochLogical(shape.unit) : node.logical;
+  const logical = logicalFor(node, shape);
   let raw = value;
   if (logical && typeof value !== "number" && !ArrayBuffer.isView(value)) {
     raw = underlyingValue(node, logical, value);

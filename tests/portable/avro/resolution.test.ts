@@ -208,3 +208,10 @@ Deno.test("a null datum is a record, and isEndOfStream ends the stream", async (
   });
   assertEquals([records, error], [[null, 1], undefined]);
 });
+
+Deno.test("a schema of 998 different records, one inside another, is read", () => {
+  let schema: AvroSchema = "int";
+  for (let i = 0; i < 998; i++) schema = record(`R${i}`, { n: schema });
+  const value = decodeDatum(GENERIC, schema, long(7));
+  assertEquals(JSON.stringify(value), `${'{"n":'.repeat(998)}7${"}".repeat(998)}`);
+});

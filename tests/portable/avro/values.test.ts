@@ -222,6 +222,25 @@ Deno.test("a record may be any composite type", () => {
   assertEquals(decodeDatum(Point, schema, datum)!.getLabel(), "a");
 });
 
+Deno.test("a record that is named as a declared subclass is read as that subclass", () => {
+  class Animal {
+    name = "";
+  }
+  class Cat extends Animal {
+    lives = 9;
+  }
+  const subclasses = { "zoo.Cat": POJO(Cat, { name: STRING, lives: INT }) };
+  const type = POJO(Animal, { name: STRING }, { subclasses });
+  const schema = [
+    record("zoo.Animal", { name: "string" }),
+    record("zoo.Cat", { name: "string", lives: "int" }),
+  ];
+  assertBothWays([
+    [type, schema, concat(long(0), sized("")), new Animal()],
+    [type, schema, concat(long(1), sized(""), long(9)), new Cat()],
+  ]);
+});
+
 Deno.test("arrays and maps may be any collection, in any blocks", () => {
   const array = { type: "array", items: "int" };
   const map = { type: "map", values: "int" };
