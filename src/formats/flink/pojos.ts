@@ -1,5 +1,6 @@
 // A POJO opens with a flag: null, the declared class, or a subclass by its name or its registration index.
 import { encodeUtf8 } from "../../framing/utf8.ts";
+import { isPlainObject, Program } from "../../schema/program.ts";
 import { isObject } from "../../types/check.ts";
 import { assembler, fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
@@ -65,7 +66,7 @@ export class Subclasses {
  * union's variant, its first field is the tag, which the class name stands for.
  */
 export function exactLayout(shape: CompositeShape, slots: Slot[], variant?: string): Layout {
-  const assemble = assembler(shape);
+  const assemble = generatedAssembler(shape) ?? assembler(shape);
   const getters = fieldGetters(shape);
   const fields = shape.fields
     .map(({ name }, position) => ({ name, position, slot: slots[position], get: getters[position] }))
@@ -99,6 +100,15 @@ export function exactLayout(shape: CompositeShape, slots: Slot[], variant?: stri
       output.leave();
     },
   };
+}
+
+/** What `assembler` gives, where code can be generated. Storing by a key that varies is four times as slow. */
+function generatedAssembler(shape: CompositeShape): ((values: unknown[]) => unknown) | undefined {
+  if (!isPlainObject(shape)) return;
+  const program = new Program();
+  const names = shape.fields.map((field) => field.name);
+  const body = () => `${program.record(names, (n) => `values[${n}]`)} return record;`;
+  return program.compile(program.define(shape, "values", body));
 }
 
 export function pojoLayout(type: TypeInformation, own: Layout, subclasses: Subclasses): Layout {

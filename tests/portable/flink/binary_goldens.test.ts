@@ -90,9 +90,9 @@ Deno.test("each of Flink's messages is malformed when cut anywhere, or when a by
 
 Deno.test("in a stream, a cut message does not read into the next, and spoils no later one", async () => {
   const framing = Framing.lengthPrefixed({ prefix: "varint" });
-  for (
-    const golden of readable.filter(({ name }) => /^(pojo|row)\/(nested|arrays|collections)$/.test(name))
-  ) {
+  const nested = readable.filter(({ name }) => /^(pojo|row)\/(nested|arrays|collections)$/.test(name));
+  assert(nested.length > 0);
+  for (const golden of nested) {
     const message = hex(golden.hex);
     const cuts = Array.from(message, (_, length) => message.subarray(0, length));
     const input = concat(

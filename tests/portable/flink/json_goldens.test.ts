@@ -153,7 +153,8 @@ Deno.test("JSON differs from Flink in the listed ways", () => {
 });
 
 Deno.test("under Framing.json(), a top-level array gives Flink's rows", async () => {
-  for (const golden of cases.filter(({ name }) => /^row\/top-level-(empty-)?array$/.test(name))) {
+  for (const name of ["row/top-level-array", "row/top-level-empty-array"]) {
+    const golden = cases.find((each) => each.name === name);
     const { records, error } = await read([golden.input], golden.schema, { framing: Framing.json() });
     assertEquals([records, error], [outcomeInFlink(golden), undefined]);
   }

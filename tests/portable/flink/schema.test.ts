@@ -60,9 +60,14 @@ const DogType = POJO(Dog, { name: STRING });
 const AnimalType = POJO(Animal, { name: STRING }, { subclasses: { "z.Cat": CatType, "z.Dog": DogType } });
 const CAT = "02 0009 0001";
 
+const Unsorted = POJO({ b: Types.BYTE, c: OPTIONAL(INT), a: Types.BYTE });
+// On Workers, only a schema that is made at startup generates code.
+const unsortedAtStartup = schemaOf(Unsorted);
+
 Deno.test("a POJO's fields are sorted in the bytes, and keep their declared order in the value", () => {
-  const schema = schemaOf(POJO({ b: Types.BYTE, a: Types.BYTE }));
-  assertEquals(Object.entries(schema.deserialize(hex("02 0001 0002"))!), [["b", 2], ["a", 1]]);
+  for (const schema of [unsortedAtStartup, schemaOf(Unsorted)]) {
+    assertEquals(Object.entries(schema.deserialize(hex("02 0001 0002 01"))!), [["b", 2], ["a", 1]]);
+  }
 });
 
 Deno.test("the types that Flink lacks have the bytes of their nearest kin", () => {
