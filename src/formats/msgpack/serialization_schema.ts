@@ -4,14 +4,16 @@ import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
-import { Mismatch, show } from "../../types/mismatch.ts";
+import { asWriteError, Mismatch, show, under } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
-import { perType } from "../../types/shape.ts";
+import { type CompositeShape, perType } from "../../types/shape.ts";
 import { isTemporal } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import { Types } from "../../types/types.ts";
 import { backToBack } from "./framing.ts";
 import { TIMESTAMP } from "./times.ts";
+import { mayBeIndex } from "./unpacked.ts";
 
 /** Writes each record as one MessagePack value, with only the fields that the type names. */
 export class MessagePackSerializationSchema<T> implements SerializationSchema<T> {
@@ -26,45 +28,46 @@ export class MessagePackSerializationSchema<T> implements SerializationSchema<T>
 
   /** Throws a TypeError, which names the field, if the record does not fit the type. */
   serialize(element: T): Uint8Array {
-    const packable = packerOf(this.#type)(checkToWrite(this.#type, element), 0);
-    return encode(packable, { useBigInt64: true, ignoreUndefined: true, maxDepth: 2 * MAX_DEPTH }).slice();
+    try {
+      const packable = pack(this.#type, checkToWrite(this.#type, element), 0);
+      return encode(packable, { useBigInt64: true, ignoreUndefined: true, maxDepth: 2 * MAX_DEPTH }).slice();
+    } catch (error) {
+      throw asWriteError(error);
+    }
   }
 }
 
-/** Turns a checked value into one that the library writes exactly. */
+/** Turns a checked value into one that the library writes exactly. Throws a `Mismatch` if there is none. */
+function pack(type: TypeInformation, value: unknown, depth: number): unknown {
+  return value === null || value === undefined ? value : packerOf(type)(value, depth);
+}
+
+/** Packs what a container at `depth` holds under `key`. */
+function packChild(type: TypeInformation, value: unknown, key: string | number, depth: number): unknown {
+  try {
+    return pack(type, value, depth + 1);
+  } catch (thrown) {
+    throw under(thrown, key);
+  }
+}
+
 type Pack = (value: unknown, depth: number) => unknown;
 
 const packerOf: (type: TypeInformation) => Pack = perType(({ shape }): Pack => {
-  const packAs = (type: TypeInformation, value: unknown, depth: number) =>
-    value === null || value === undefined ? value : packerOf(type)(value, depth);
-  if ("inner" in shape) return (value, depth) => packAs(shape.inner, value, depth);
-  if ("element" in shape) {
-    return (value, depth) => Array.from(value as unknown[], (each) => packAs(shape.element, each, depth + 1));
-  }
-  if ("fields" in shape) {
-    const getters = fieldGetters(shape);
-    return (record, depth) => {
-      const values = shape.fields.map((field, i) => packAs(field.type, getters[i](record), depth + 1));
-      // An array cannot show which of its fields is absent.
-      if (shape.positional && !values.includes(undefined)) return values;
-      return Object.fromEntries(shape.fields.map((field, i) => [field.name, values[i]]));
-    };
-  }
+  if ("inner" in shape) return packerOf(shape.inner);
+  if ("element" in shape) return (value, depth) => packArray(shape.element, value as unknown[], depth);
+  if ("fields" in shape) return recordPacker(shape);
   switch (shape.kind) {
     case "MAP":
-      return (map, depth) =>
-        packEntries(Array.from(
-          map as Map<unknown, unknown>,
-          ([key, value]) => [packAs(shape.key, key, depth + 1), packAs(shape.value, value, depth + 1)],
-        ));
+      return (map, depth) => packMap(shape.key, shape.value, map as Map<unknown, unknown>, depth);
     case "EITHER":
       return (value, depth) => {
         const [[side, held]] = Object.entries(value as object) as [["left" | "right", unknown]];
-        return { [side]: packAs(shape[side], held, depth + 1) };
+        return { [side]: packChild(shape[side], held, side, depth) };
       };
     case "UNION":
       return (value, depth) =>
-        packAs(shape.variants[(value as Record<string, string>)[shape.tag]], value, depth);
+        pack(shape.variants[(value as Record<string, string>)[shape.tag]], value, depth);
     case "BIG_INT":
       return (value) => fitsWord(value as bigint) ? packUntyped(value, 0) : String(value);
     default:
@@ -72,9 +75,43 @@ const packerOf: (type: TypeInformation) => Pack = perType(({ shape }): Pack => {
   }
 });
 
-/** The library writes only maps whose keys are text, so any other goes as an array of pairs. */
-function packEntries(entries: unknown[][]): unknown {
-  return entries.every(([key]) => typeof key === "string") ? Object.fromEntries(entries) : entries;
+function recordPacker(shape: CompositeShape): Pack {
+  const { fields, positional } = shape;
+  const getters = fieldGetters(shape);
+  return (record, depth) => {
+    const values: unknown[] = [];
+    for (const [i, { name, type }] of fields.entries()) {
+      values.push(packChild(type, getters[i](record), positional ? i : name, depth));
+    }
+    // An array cannot show which of its fields is absent.
+    if (positional && !values.includes(undefined)) return values;
+    return Object.fromEntries(fields.map((field, i) => [field.name, values[i]]));
+  };
+}
+
+function packArray(type: TypeInformation, elements: Iterable<unknown>, depth: number): unknown[] {
+  const packed: unknown[] = [];
+  for (const each of elements) packed.push(packChild(type, each, packed.length, depth));
+  return packed;
+}
+
+/** The library writes only objects as maps, so one whose keys are not all text goes as an array of pairs. */
+function packMap(
+  keyType: TypeInformation,
+  valueType: TypeInformation,
+  entries: Iterable<[unknown, unknown]>,
+  depth: number,
+): unknown {
+  const pairs: [unknown, unknown][] = [];
+  for (const [key, value] of entries) {
+    const step = Object(key) === key ? pairs.length : String(key);
+    pairs.push([packChild(keyType, key, step, depth), packChild(valueType, value, step, depth)]);
+  }
+  const keys = pairs.map(([key]) => key);
+  if (!keys.every((key) => typeof key === "string")) return pairs;
+  const object = Object.fromEntries(pairs);
+  // Only a proxy can list such keys in the map's order.
+  return keys.some(mayBeIndex) ? new Proxy(object, { ownKeys: () => [...new Set(keys)] }) : object;
 }
 
 const fitsWord = (value: bigint): boolean => value >= -(2n ** 63n) && value < 2n ** 64n;
@@ -88,21 +125,19 @@ function packUntyped(value: unknown, depth: number): unknown {
   if (typeof value === "string" ? value.isWellFormed() : /^(number|boolean|undefined)$/.test(typeof value)) {
     return value;
   }
-  if (typeof value !== "object") {
-    throw new Mismatch("a value that MessagePack can hold", show(value)).toTypeError();
-  }
-  if (value === null || value instanceof Uint8Array || value instanceof Date || value instanceof ExtData) {
-    return value;
-  }
+  if (typeof value !== "object") throw new Mismatch("a value that MessagePack can hold", show(value));
+  if (value instanceof Date && Number.isNaN(value.getTime())) throw new Mismatch("a time", "an invalid Date");
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (value === null || value instanceof Date || value instanceof ExtData) return value;
+  if (value instanceof Uint8Array || value instanceof DataView) return value;
   if (isTemporal(value, "INSTANT")) return packInstant(value as Temporal.Instant);
   if (depth >= MAX_DEPTH) throw tooDeep();
   if (value instanceof Row) return packUntyped(value.toObject(), depth);
+  const { GENERIC } = Types;
+  if (value instanceof Map) return packMap(GENERIC, GENERIC, value, depth);
   if ("toJSON" in value && typeof value.toJSON === "function") return packUntyped(value.toJSON(), depth + 1);
-  const pack = (each: unknown) => packUntyped(each, depth + 1);
-  if (Symbol.iterator in value && !(value instanceof Map)) return Array.from(value as unknown[], pack);
-  return packEntries(
-    Array.from(value instanceof Map ? value : Object.entries(value), (entry) => entry.map(pack)),
-  );
+  if (Symbol.iterator in value) return packArray(GENERIC, value as unknown[], depth);
+  return packMap(GENERIC, GENERIC, Object.entries(value), depth);
 }
 
 function packInstant({ epochMilliseconds, epochNanoseconds }: Temporal.Instant): ExtData {

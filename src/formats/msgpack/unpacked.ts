@@ -8,8 +8,11 @@ import { Header, NEVER_USED, NOT_MESSAGE_PACK } from "./header.ts";
 /** Turns the bytes of an extension into a value, by the extension's number. */
 export type Extensions = Readonly<Record<number, (data: Uint8Array) => unknown>>;
 
-/** Marks a key that an object cannot hold as it is. No valid UTF-8 gives a lone surrogate. */
-const STAND_IN = "\ud800";
+// The library makes each map an object, so some keys go in behind a mark. No valid UTF-8 starts with either.
+/** Before text that an object would lose or reorder. */
+const MARKED_TEXT = "\udc00";
+/** Before the number of a key that is no text. */
+const MARKED_INDEX = "\udc01";
 
 /** Each may take one byte on the wire and a hundred in memory, so the size limit alone does not bound them. */
 const MAX_OBJECTS = 4_000_000;
@@ -31,7 +34,7 @@ export class Unpacked {
   readonly #start: number;
   /** A bit for each byte of the message, set where those of a `bin` value begin. Every other view is a `str`. */
   #binaries?: Uint8Array;
-  readonly #oddKeys: unknown[] = [];
+  readonly #otherKeys: unknown[] = [];
 
   constructor(frame: Frame, extensions: Extensions) {
     const { buffer, start, end } = frame;
@@ -39,19 +42,16 @@ export class Unpacked {
     this.#buffer = buffer;
     this.#start = start;
     this.#survey(frame);
-    const standIn = (key: unknown) => STAND_IN + (this.#oddKeys.push(key) - 1);
     this.value = new Decoder({
       useBigInt64: true,
       rawStrings: true,
       extensionCodec: KEEP_EXTENSIONS,
       keyDecoder: {
         canBeCached: () => true,
-        decode(_, at, length) {
-          const key = buffer.text(start + at, start + at + length);
-          return key === "__proto__" ? standIn(key) : key;
-        },
+        decode: (_, at, length) => propertyFor(buffer.text(start + at, start + at + length)),
       },
-      mapKeyConverter: (key) => typeof key === "string" ? key : standIn(key),
+      mapKeyConverter: (key) =>
+        typeof key === "string" ? key : MARKED_INDEX + (this.#otherKeys.push(key) - 1),
     }).decode(buffer.bytes.subarray(start, end));
   }
 
@@ -65,19 +65,22 @@ export class Unpacked {
     return this.#buffer.text(byteOffset, byteOffset + length);
   }
 
-  /** A map's keys and values. A key is a string, or else still to be converted like any value. */
+  /** A map's keys and values, in order. A key is a string, or else still to be converted like any value. */
   entries(map: object): [unknown, unknown][] {
-    const entries: [string, unknown][] = Object.entries(map);
-    if (this.#oddKeys.length === 0) return entries;
-    return entries.map((
-      [key, value],
-    ) => [key[0] === STAND_IN && !key.isWellFormed() ? this.#oddKeys[+key.slice(1)] : key, value]);
+    const entries: [unknown, unknown][] = Object.entries(map);
+    for (const entry of entries) entry[0] = this.#keyOf(entry[0] as string);
+    return entries;
   }
 
   /** A map's value under a name, if it has one. */
   field(map: object, name: string): unknown {
-    if (name === "__proto__") return this.entries(map).findLast(([key]) => key === name)?.[1];
-    return Object.hasOwn(map, name) ? (map as Record<string, unknown>)[name] : undefined;
+    const property = propertyFor(name);
+    return Object.hasOwn(map, property) ? (map as Record<string, unknown>)[property] : undefined;
+  }
+
+  #keyOf(property: string): unknown {
+    if (property[0] === MARKED_INDEX) return this.#otherKeys[Number(property.slice(1))];
+    return property[0] === MARKED_TEXT ? property.slice(1) : property;
   }
 
   /** The library allocates what a header claims and nests without limit, so the headers are checked first. */
@@ -112,6 +115,15 @@ export class Unpacked {
       throw new DeserializationError("malformed", reason);
     }
   }
+}
+
+function propertyFor(key: string): string {
+  return key === "__proto__" || mayBeIndex(key) ? MARKED_TEXT + key : key;
+}
+
+/** An object lists the keys that look like an array's indexes first, and in ascending order. */
+export function mayBeIndex(key: string): boolean {
+  return key[0] >= "0" && key[0] <= "9";
 }
 
 export function isMap(value: unknown): value is object {

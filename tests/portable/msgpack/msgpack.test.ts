@@ -214,3 +214,46 @@ Deno.test("MessagePack: millions of empty values are refused before they are mad
   const message = concat(hex("dd 003d0900"), new Uint8Array(4_000_000).fill(0xa0));
   assertThrows(() => untyped.deserialize(message), DeserializationError, "limit of 4000000");
 });
+
+Deno.test("MessagePack: a map keeps the order of keys that look like numbers, both ways", () => {
+  const type = Types.MAP(Types.STRING, Types.INT);
+  const digits = "83a16201a13202a13103";
+  const entries: [string, number][] = [["b", 1], ["2", 2], ["1", 3]];
+  assertEquals([...new MessagePack(type).deserialize(hex(digits))!], entries);
+  assertEquals(new MessagePackSerializationSchema(type).serialize(new Map(entries)).toHex(), digits);
+  assertEquals(valueOf(Types.POJO({ 2: Types.INT }), digits), { 2: 2 });
+  assertEquals(valueOf(Types.GENERIC, digits), { b: 1, 2: 2, 1: 3 });
+});
+
+Deno.test("MessagePack: untyped bytes are written as bin, in any form", () => {
+  const { buffer } = Uint8Array.of(1, 2);
+  const written = new MessagePackSerializationSchema(Types.GENERIC).serialize([
+    buffer,
+    new DataView(buffer, 1),
+  ]);
+  assertEquals(written, hex("92 c4020102 c40102"));
+});
+
+Deno.test("MessagePack: what cannot be written is a TypeError that names the field", () => {
+  const cycle: unknown[] = [];
+  cycle.push(cycle);
+  const refused: [TypeInformation, unknown, string][] = [
+    [Types.POJO({ a: Types.LIST(Types.STRING) }), { a: ["", "\ud800"] }, "at $.a[1]"],
+    [Types.GENERIC, { a: new Map([["b", 2n ** 64n]]) }, "at $.a.b"],
+    [Types.GENERIC, { at: new Date(NaN) }, "at $.at, got an invalid Date"],
+    [Types.GENERIC, cycle, "1000 levels"],
+  ];
+  for (const [type, value, mentions] of refused) {
+    assertThrows(() => new MessagePackSerializationSchema(type).serialize(value), TypeError, mentions);
+  }
+});
+
+Deno.test("MessagePack: 1,000 levels are written, typed or not", () => {
+  const Link: TypeInformation = Types.POJO({ a: Types.NULLABLE(Types.LAZY(() => Link)) });
+  const chain = Array.from({ length: 1000 }).reduce((a) => ({ a }), null);
+  for (const type of [Link, Types.GENERIC]) {
+    const writer = new MessagePackSerializationSchema(type);
+    assertEquals(writer.serialize(chain).toHex(), `${"81a161".repeat(1000)}c0`);
+    assertThrows(() => writer.serialize({ a: chain }), TypeError, "1000 levels");
+  }
+});
