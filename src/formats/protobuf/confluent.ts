@@ -59,10 +59,13 @@ export class ConfluentProtobufDeserializationSchema<Desc extends DescMessage>
   }
 }
 
-/** The message's position in its file, and then in each message that it is nested in. */
-function indexesOf(desc: DescMessage): number[] {
-  const { parent, file } = desc;
-  return parent ? [...indexesOf(parent), parent.nestedMessages.indexOf(desc)] : [file.messages.indexOf(desc)];
+/**
+ * The message's position in its file, and then in each message that it is nested in. The entry of a map field
+ * counts as a nested message, though the library's `nestedMessages` leaves it out.
+ */
+function indexesOf({ parent, file, proto }: DescMessage): number[] {
+  if (!parent) return [file.proto.messageType.indexOf(proto)];
+  return [...indexesOf(parent), parent.proto.nestedType.indexOf(proto)];
 }
 
 /** A count and that many indexes, all as zigzag varints. A count of zero is short for the first message. */

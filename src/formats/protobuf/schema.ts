@@ -12,7 +12,8 @@ import { lengthPrefixed } from "../../framing/length_prefixed.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { show } from "../../types/mismatch.ts";
+import { isObject } from "../../types/check.ts";
+import { Mismatch, show } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { readMessage } from "./read.ts";
@@ -30,9 +31,9 @@ export class ProtobufDeserializationSchema<Desc extends DescMessage>
     this.#desc = checkDescriptor(desc);
   }
 
-  /** gRPC's frames for `application/grpc`. */
+  /** gRPC's frames for gRPC, gRPC-Web and Connect. Read as varints, their zeros would be empty messages. */
   framingFor(mediaType: string): Framing | undefined {
-    return /^application\/grpc(\+proto)?$/.test(mediaType) ? lengthPrefixed({ prefix: "grpc" }) : undefined;
+    return /^application\/(grpc|connect\+)/.test(mediaType) ? lengthPrefixed({ prefix: "grpc" }) : undefined;
   }
 
   /** Emits the message. An empty one has every field at its default. */
@@ -55,6 +56,8 @@ export class ProtobufSerializationSchema<Desc extends DescMessage>
 
   /** Throws a TypeError if the record does not fit the type. */
   serialize(element: MessageInitShape<Desc>): Uint8Array {
+    // The library would take anything else for a message with no fields.
+    if (!isObject(element)) throw new Mismatch(this.#desc.typeName, show(element)).toTypeError();
     try {
       return toBinary(this.#desc, create(this.#desc, element));
     } catch (cause) {

@@ -1,6 +1,11 @@
 import { create, createFileRegistry, type DescMessage, type Message, toBinary } from "@bufbuild/protobuf";
 import { sizeDelimitedEncode } from "@bufbuild/protobuf/wire";
-import { FileDescriptorProtoSchema, StructSchema, TimestampSchema } from "@bufbuild/protobuf/wkt";
+import {
+  FieldDescriptorProto_Type,
+  FileDescriptorProtoSchema,
+  StructSchema,
+  TimestampSchema,
+} from "@bufbuild/protobuf/wkt";
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
 import { decode, DeserializationError, Framing, SerializationStream } from "@decant/streams";
@@ -11,17 +16,7 @@ import {
 } from "@decant/streams/protobuf";
 import { concat, hex, read, readAnyCut } from "../../support/streams.ts";
 
-const [INT64, UINT64, INT32, STRING, GROUP, MESSAGE, BYTES, UINT32, SINT32] = [
-  3,
-  4,
-  5,
-  9,
-  10,
-  11,
-  12,
-  13,
-  17,
-];
+const { BYTES, GROUP, INT32, INT64, MESSAGE, SINT32, STRING, UINT32, UINT64 } = FieldDescriptorProto_Type;
 const REPEATED = 3;
 
 function describe(syntax: string) {
@@ -39,8 +34,19 @@ function describe(syntax: string) {
       { name: "A", field: [field("n", 1, INT32)] },
       {
         name: "B",
-        field: [field("m", 1, INT32)],
-        nestedType: [{ name: "C", field: [field("k", 1, INT32)] }],
+        field: [
+          field("m", 1, INT32),
+          field("tags", 2, MESSAGE, { label: REPEATED, typeName: ".B.TagsEntry" }),
+        ],
+        nestedType: [
+          { name: "C", field: [field("k", 1, INT32)] },
+          {
+            name: "TagsEntry",
+            field: [field("key", 1, STRING), field("value", 2, STRING)],
+            options: { mapEntry: true },
+          },
+          { name: "D", field: [field("k", 1, INT32)] },
+        ],
       },
       {
         name: "Wide",
@@ -59,10 +65,10 @@ function describe(syntax: string) {
     ],
   });
   const registry = createFileRegistry(file, () => undefined);
-  return ["A", "B", "B.C", "Wide"].map((name) => registry.getMessage(name)!);
+  return ["A", "B", "B.C", "Wide", "B.D"].map((name) => registry.getMessage(name)!);
 }
 
-const [A, B, C, Wide] = describe("proto3");
+const [A, B, C, Wide, D] = describe("proto3");
 const OldWide = describe("proto2")[3];
 const make = (desc: DescMessage, fields: object): Message => create(desc, fields as never);
 const wide = new ProtobufDeserializationSchema(Wide);
@@ -95,6 +101,17 @@ Deno.test("protobuf: what is written in gRPC frames is read by its Content-Type,
     TypeError,
     "nanos",
   );
+});
+
+Deno.test("protobuf: the frames of gRPC-Web and Connect are not taken for empty messages", async () => {
+  for (const type of ["application/grpc-web", "application/grpc-web+proto", "application/connect+proto"]) {
+    const body = new Response(hex("00 00000002 0801").slice(), { headers: { "content-type": type } });
+    assertEquals(await Array.fromAsync(decode(body, wide)), [make(Wide, { id: 1n })]);
+  }
+});
+
+Deno.test("protobuf: null is not written as an empty message", () => {
+  assertThrows(() => new ProtobufSerializationSchema(A).serialize(null!), TypeError, "got null");
 });
 
 Deno.test("protobuf: a bad or large message costs itself alone", async () => {
@@ -169,6 +186,11 @@ Deno.test("Confluent protobuf: the indexes pick the message, and a lone 0 is the
     framing: Framing.messages(),
   });
   assertEquals(records, [make(A, { n: 5 }), make(B, { m: 6 }), make(C, { k: 7 })]);
+});
+
+Deno.test("Confluent protobuf: a map's entry counts among the nested messages", () => {
+  const schema = new ConfluentProtobufDeserializationSchema([C, D]);
+  assertEquals(schema.deserialize(hex("0000000003 040204 0807")), make(D, { k: 7 }));
 });
 
 Deno.test("Confluent protobuf: another message or prefix is set aside, never read as this one", async () => {
