@@ -5,7 +5,7 @@ import type { Boundary } from "../../src/framing/framer.ts";
 import type { SseFramer } from "../../src/framing/sse_framer.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { type Connection, cutOff, Disconnection } from "./connection.ts";
-import type { ReplayFilter } from "./replay_filter.ts";
+import { digestOf, type ReplayFilter } from "./replay_filter.ts";
 
 /** One response's events, without those that an earlier response has brought. */
 export class EventConnection implements Connection {
@@ -16,7 +16,7 @@ export class EventConnection implements Connection {
   readonly #events: SseFramer;
   readonly #replays: ReplayFilter;
   readonly #goesOn: () => boolean;
-  /** The id of the latest event, if that was a replay. */
+  /** The latest id, if it came with a replay. */
   #replayedId?: string;
   /** The response has ended, though the stream has not. */
   #drained = false;
@@ -56,11 +56,10 @@ export class EventConnection implements Connection {
       this.#cutInEvent = this.#drained && frame.error?.code === "truncated";
       if (this.#cutInEvent) break;
       if (frame.fatal) return frame;
-      // The data counts too: a server that numbers each response from 1 gives old ids to new events.
-      const data = frame.buffer.bytes.subarray(frame.start, frame.end);
+      const digest = digestOf(frame.buffer.bytes, frame.start, frame.end);
       const id = frame.details!.id as string;
-      const isReplay = this.#replays.isReplay(id, data, !events.eventHasId);
-      this.#replayedId = isReplay ? id : undefined;
+      const isReplay = this.#replays.isReplay(id, digest, !events.eventHasId);
+      if (isReplay || events.eventHasId) this.#replayedId = isReplay ? id : undefined;
       if (isReplay) continue;
       this.hasDelivered = true;
       return frame;

@@ -9,7 +9,7 @@ import type { Attempt, Connection, Transport } from "./connection.ts";
 import { parseUrl, resolveEndpoint } from "./endpoint.ts";
 import { FeedDriver, type FeedOptions } from "./feed.ts";
 import { openSocket } from "./open_socket.ts";
-import { type Cursor, ReplayFilter } from "./replay_filter.ts";
+import { type Cursor, digestOf, ReplayFilter } from "./replay_filter.ts";
 
 /** Options for {@link fromWebSocket}. */
 export interface WebSocketOptions<T> extends FeedOptions<T> {
@@ -91,27 +91,51 @@ class SocketTransport<T> implements Transport {
 /** Follows the records' cursors, and leaves out the records and bad messages that have been here before. */
 class CursorDriver<T> extends FeedDriver<T> {
   readonly #replays: ReplayFilter;
-  readonly #schema: DeserializationSchema<T>;
+  readonly #isEnd: (record: T) => boolean;
   readonly #cursorOf: (record: T) => Cursor | undefined;
+  /** The last new record that had a cursor, and its message's digest. */
+  #latest?: { record: T; digest: number };
 
   constructor(transport: SocketTransport<T>, schema: DeserializationSchema<T>, options: WebSocketOptions<T>) {
     const { onError = "fail", cursor } = options;
     const setAside = (error: DeserializationError): unknown => {
       // The driver counts each message that this function returns from.
-      if (transport.replays.isReplay(undefined, error.bytes)) this.stats.rejected--;
+      if (transport.replays.isReplay(undefined, digestOf(error.bytes ?? []))) this.stats.rejected--;
       else if (typeof onError === "function") return onError(error);
     };
     super(transport, schema, { ...options, onError: onError === "fail" ? onError : setAside });
     this.#replays = transport.replays;
-    this.#schema = schema;
+    this.#isEnd = (record) => schema.isEndOfStream(record);
     this.#cursorOf = (record) => checkCursor(cursor!(record));
   }
 
   override collect(record: T): void {
-    const cursor = callProgram(this.#cursorOf, record);
-    const isReplay = this.#replays.isReplay(cursor, cursor === undefined ? this.frame!.copy() : undefined);
     // An end element often has a stand-in for its cursor, such as -1.
-    if (!isReplay || this.#schema.isEndOfStream(record)) super.collect(record);
+    if (callProgram(this.#isEnd, record)) return super.collect(record);
+    const cursor = callProgram(this.#cursorOf, record);
+    const latest = this.#latest;
+    // A server that resumes at the cursor may send its record in a new envelope, with the time of sending, say.
+    const isLatest = latest && this.#replays.resumesAt(cursor) && areAlike(record, latest.record);
+    const { buffer, start, end } = this.frame!;
+    const digest = isLatest ? latest.digest : digestOf(buffer.bytes, start, end);
+    if (this.#replays.isReplay(cursor, digest)) return;
+    if (cursor !== undefined) this.#latest = { record, digest };
+    super.collect(record);
+  }
+}
+
+function areAlike(record: unknown, other: unknown): boolean {
+  const replacer = (_: string, value: unknown) =>
+    typeof value === "bigint"
+      ? `${value}n`
+      : value instanceof Map || value instanceof Set
+      ? [...value]
+      : value;
+  try {
+    return JSON.stringify(record, replacer) === JSON.stringify(other, replacer);
+  } catch {
+    // A record that holds itself is known by its bytes alone.
+    return false;
   }
 }
 

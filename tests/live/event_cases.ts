@@ -98,6 +98,12 @@ export const eventCases: Cases = {
     assertEquals((await follow(open, repeated)).data, "a b b");
   },
 
+  async "news without an id neither ends a replay nor moves the id back"(open) {
+    const [a, b, c] = ["a", "b", "c"].map((data, i) => `id: ${i + 1}\ndata: ${data}\n\n`);
+    const { data, sent } = await follow(open, [a + b, `${a}data: x\n\n`, `${a}data: y\n\n${b}${c}`]);
+    assertEquals([data, sent], ["a b x y c", [undefined, "2", "2", "3"]]);
+  },
+
   async "starts after a saved id"(open) {
     for (const options of [{ lastEventId: "7" }, { headers: { "Last-Event-ID": "7" } }]) {
       const { data, sent } = await follow(
@@ -107,6 +113,7 @@ export const eventCases: Cases = {
       );
       assertEquals([data, sent], ["a b", ["7", "8"]]);
       assertEquals((await follow(open, ["data: a\n\n"], options)).data, "a");
+      assertEquals((await follow(open, ["id: 6\ndata: a\n\n", "id: 7\ndata: b\n\n"], options)).data, "a b");
     }
   },
 
