@@ -1,11 +1,10 @@
 // Starts the app, sends it the sample or FILE in two ways, and reads back what it kept.
-import { ByteArraySchema, decode } from "@decant/streams";
+import { ByteArraySchema, decode, Framing } from "@decant/streams";
 import { decompress } from "@decant/streams/compression";
 import type { Counts, IngestResult, Problem } from "@decant/streams/hono";
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { unlabelledJsonFraming } from "../../adapters/hono/unlabelled_json.ts";
 import { END, entrySchema } from "./entry.ts";
 import { run, start } from "./start.ts";
 
@@ -19,11 +18,22 @@ async function read(file: string | URL): Promise<ReadableStream<Uint8Array>> {
   return decompress((await Deno.open(file)).readable);
 }
 
+/** Whether the file has a record a line, and not an array, pretty-printed records or several on one line. */
+async function hasLines(file: string | URL): Promise<boolean> {
+  const reader = (await read(file)).getReader();
+  const start = new TextDecoder().decode((await reader.read()).value).trimStart();
+  await reader.cancel();
+  return !/^(\[\s*[{\]]|\{\s*\n|\{.*\}[ \t]*\{")/.test(start);
+}
+
 async function upload(url: string, file: string | URL): Promise<IngestResult> {
   const body = (await read(file) as ReadableStream<BufferSource>).pipeThrough(new CompressionStream("gzip"));
   const response = await fetch(`${url}logs`, {
     method: "POST",
-    headers: { "Content-Encoding": "gzip" },
+    headers: {
+      "Content-Encoding": "gzip",
+      "Content-Type": await hasLines(file) ? "application/x-ndjson" : "application/json",
+    },
     body,
   }).catch((error) => {
     // A file that cannot be read to its end, such as a cut .gz, is hidden behind "fetch failed".
@@ -51,8 +61,7 @@ async function sendBySocket(url: string, file: string | URL): Promise<IngestResu
   const news = () => new Promise<void>((resolve) => wake = resolve);
   await news();
 
-  // The file is cut into records as the app cuts an upload: by how it begins, whatever its name.
-  const framing = unlabelledJsonFraming(entrySchema);
+  const framing = await hasLines(file) ? entrySchema.framing : Framing.json();
   let sent = 0;
   for await (const message of decode(await read(file), new ByteArraySchema(), { framing })) {
     while (socket.readyState === WebSocket.OPEN && sent - acknowledged >= WINDOW) await news();

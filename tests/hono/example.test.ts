@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertMatch, assertStringIncludes } from "@std/assert";
+import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { start } from "../../examples/access-log/start.ts";
@@ -71,6 +72,19 @@ for (const runtime of RUNTIMES) {
   });
 }
 
+Deno.test("the example imports no file from outside its folder", () => {
+  const names = readdirSync(EXAMPLE, { recursive: true, encoding: "utf8" });
+  const scripts = names.filter((name) => /\.[jt]s$/.test(name)).map((name) => new URL(name, EXAMPLE));
+  const imported = scripts.flatMap((script) =>
+    Array.from(
+      Deno.readTextFileSync(script).matchAll(/ from "(\..*)";$/gm),
+      ([, path]) => new URL(path, script).href,
+    )
+  );
+  assert(imported.length > 0);
+  assertEquals(imported.filter((href) => !href.startsWith(EXAMPLE.href)), []);
+});
+
 Deno.test("the demo sends a file that is longer than its window", async () => {
   const { code, output } = await demoOf(`${entry}\n`.repeat(9000) + "bad\n");
   assertEquals([code, output.match(/9000 accepted, 1 set aside/g)?.length], [0, 2], output);
@@ -79,7 +93,9 @@ Deno.test("the demo sends a file that is longer than its window", async () => {
 Deno.test("the demo reads a file by its contents, whatever its name, and the same in both ways", async () => {
   const pretty = (value: unknown) => JSON.stringify(value, null, 2);
   const record = JSON.parse(entry);
-  for (const contents of [gzipSync(pretty([record, record])), `${pretty(record)}\r\n`.repeat(2)]) {
+  for (
+    const contents of [gzipSync(pretty([record, record])), `${pretty(record)}\r\n`.repeat(2), entry + entry]
+  ) {
     const { code, output } = await demoOf(contents);
     assertEquals([code, output.match(/2 accepted, 0 set aside/g)?.length], [0, 2], output);
   }
