@@ -2,11 +2,9 @@ import type { Context, TypedResponse } from "hono";
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { checkPositive } from "../../src/stream/options.ts";
-import { Delivery } from "../../src/stream/sink.ts";
 import { byMagic } from "../compression/codings.ts";
-import { answerOutcome, type IngestOptions, type IngestResponse } from "../hono/ingest.ts";
-import { keepAlive } from "../hono/keep_alive.ts";
-import { checkSinkOptions, deliveryOptionsFor } from "../hono/options.ts";
+import { deliverBody, type IngestOptions, type IngestResponse } from "../hono/ingest.ts";
+import { checkSinkOptions } from "../hono/options.ts";
 import { requestSource } from "../hono/request_body.ts";
 import { unlabelledJsonFraming } from "../hono/unlabelled_json.ts";
 import { withoutProbe } from "./logpush_probe.ts";
@@ -57,13 +55,7 @@ export function logpush<T, C extends Context = Context>(
     }
     const namesGzipOrNothing = /^(gzip)?$/i.test(c.req.header("content-encoding") ?? "");
     const source = requestSource(c.req, maxBodyBytes, namesGzipOrNothing ? [byMagic()] : undefined);
-    const delivered = new Delivery(withoutProbe(source), schema, {
-      ...deliveryOptionsFor(c, options),
-      framing,
-    })
-      .run();
-    keepAlive(c, delivered);
-    return answerOutcome(c, await delivered);
+    return deliverBody(c, schema, options, { source: withoutProbe(source), framing });
   };
 }
 

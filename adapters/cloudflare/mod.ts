@@ -5,6 +5,7 @@
  * @module
  */
 
+export type { DeadLetterPolicy } from "../hono/options.ts";
 export type {
   Binding,
   Bucket,
@@ -23,7 +24,6 @@ export {
   type IngestObject,
 } from "./durable/ingest.ts";
 export { logpush, type LogpushOptions, type LogpushResponse } from "./logpush.ts";
-export type { DeadLetterPolicy } from "./options.ts";
 export { queueConsumer, type QueueConsumerOptions } from "./queues/consumer.ts";
 export type { EncodingOptions } from "./queues/encoding.ts";
 export { queueSink, type QueueSinkOptions } from "./queues/sink.ts";

@@ -1,11 +1,11 @@
 import type { Context, TypedResponse } from "hono";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { checkPositive } from "../../src/stream/options.ts";
-import { Delivery, type Outcome } from "../../src/stream/sink.ts";
+import { Delivery } from "../../src/stream/sink.ts";
 import { keepAlive } from "./keep_alive.ts";
 import { type BodyOptions, checkSinkOptions, deliveryOptionsFor, type SinkOptions } from "./options.ts";
 import { answerProblem, type IngestResult, problemOf, type ProblemResponse } from "./problem.ts";
-import { openBody } from "./request_body.ts";
+import { type OpenBody, openBody } from "./request_body.ts";
 
 /** Options for {@link ingest}. */
 export interface IngestOptions<T, C extends Context = Context> extends SinkOptions<T, C>, BodyOptions {}
@@ -24,14 +24,20 @@ export function ingest<T, C extends Context = Context>(
   checkSinkOptions(options);
   checkPositive({ maxBodyBytes: options.maxBodyBytes });
   return async function ingest(c) {
-    const { source, framing } = openBody(c.req, schema, options);
-    const delivered = new Delivery(source, schema, { ...deliveryOptionsFor(c, options), framing }).run();
-    keepAlive(c, delivered);
-    return answerOutcome(c, await delivered);
+    return await deliverBody(c, schema, options, openBody(c.req, schema, options));
   };
 }
 
-export function answerOutcome(c: Context, outcome: Outcome): IngestResponse {
+/** Takes a request's records to the sink, and answers with how that went. */
+export async function deliverBody<T, C extends Context>(
+  c: C,
+  schema: DeserializationSchema<T>,
+  options: SinkOptions<T, C>,
+  { source, framing }: OpenBody,
+): Promise<IngestResponse> {
+  const delivered = new Delivery(source, schema, { ...deliveryOptionsFor(c, options), framing }).run();
+  keepAlive(c, delivered);
+  const outcome = await delivered;
   const { accepted, rejected, ended, failure } = outcome;
   return failure
     ? answerProblem(c, problemOf(failure.error, outcome))

@@ -9,7 +9,7 @@ export type { BatchOptions, Counts, ResumePoint } from "../../src/stream/sink.ts
 export { deserializer, type DeserializerOptions } from "./deserializer.ts";
 export { ingest, type IngestOptions, type IngestResponse } from "./ingest.ts";
 export { ingestWebSocket, type IngestWebSocketOptions, type UpgradeResponse } from "./ingest_websocket.ts";
-export type { BodyOptions, HandlerOptions, SinkOptions } from "./options.ts";
+export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "./options.ts";
 export type { OriginPolicy } from "./origin.ts";
 export type { IngestResult, Problem, ProblemResponse, ProblemStatus } from "./problem.ts";
 export type { OpenRecords } from "./response_body.ts";

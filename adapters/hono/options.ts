@@ -4,10 +4,13 @@ import { checkOptions, type ErrorPolicy, type StreamOptions } from "../../src/st
 import { type BatchOptions, checkBatchOptions, type DeliveryOptions } from "../../src/stream/sink.ts";
 import { SIZE_LIMIT } from "../../src/stream/size_limit.ts";
 
+/** What to do with a bad message: fail, drop it, or hand it to a dead-letter function, which is awaited. */
+export type DeadLetterPolicy<C> = "fail" | "skip" | ((error: DeserializationError, c: C) => unknown);
+
 /** The options of every stream, with the request's context for `onError`. */
 export interface HandlerOptions<T, C = Context> extends Omit<StreamOptions<T>, "onError"> {
   /** The default is `"fail"`. A function is awaited. If it throws, the sender is told to try again. */
-  readonly onError?: "fail" | "skip" | ((error: DeserializationError, c: C) => unknown);
+  readonly onError?: DeadLetterPolicy<C>;
 }
 
 /** The options of a handler that hands records to a sink. */

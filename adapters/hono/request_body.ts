@@ -12,12 +12,17 @@ const DEFAULT_MAX_BODY_BYTES = 1024 * 1024 * 1024;
 /** Compression adds headers, and a little to data that it cannot shrink. */
 const COMPRESSION_OVERHEAD = { factor: 1.25, bytes: 64 * 1024 };
 
+export interface OpenBody {
+  readonly source: ByteSource;
+  readonly framing?: Framing;
+}
+
 /** A request's body and its framing. Whatever is the sender's fault fails the source's `read`. */
 export function openBody<T>(
   request: HonoRequest,
   schema: DeserializationSchema<T>,
   { framing, maxBodyBytes }: BodyOptions & { framing?: Framing },
-): { source: ByteSource; framing?: Framing } {
+): OpenBody {
   const source = requestSource(request, maxBodyBytes);
   if (framing) return { source, framing };
   if (/^multipart\//i.test(source.contentType ?? "")) {

@@ -4,10 +4,9 @@ import type { DeserializationSchema } from "../../../src/schema/deserialization_
 import { type BatchOptions, Delivery } from "../../../src/stream/sink.ts";
 import type { TypeInformation } from "../../../src/types/type_information.ts";
 import { Types } from "../../../src/types/types.ts";
-import { checkSinkOptions, deliveryOptionsFor } from "../../hono/options.ts";
+import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../hono/options.ts";
 import { type Binding, type Bucket, type QueueProducer, resolveBinding } from "../bindings.ts";
 import type { Consumer, ConsumerContext, ConsumerOptions } from "../consumer.ts";
-import type { DeadLetterPolicy } from "../options.ts";
 import { queueConsumer } from "../queues/consumer.ts";
 import { queueSink } from "../queues/sink.ts";
 import { isAvro, lineFramingOf } from "./formats.ts";
