@@ -18,7 +18,14 @@ function time(type: TypeInformation, reference: (text: string) => unknown, ...se
   });
 }
 
-const ZONED = ["2026-01-31T10:00:00.5+01:00", "Sat, 31 Jan 2026 10:00:00 GMT", "31/Jan/2026:10:00:00 -0700"];
+const ZONED = [
+  "2026-01-31T10:00:00.5+01:00",
+  "Sat, 31 Jan 2026 10:00:00 GMT",
+  "31/Jan/2026:10:00:00 -0700",
+  "20260131T100000Z",
+  "Sat Jan 31 10:00:00 +0000 2026",
+  "2026-01-31 10:00:00 +0100 CET",
+];
 
 export default [
   time(Types.DATE, (text) => new Date(Temporal.Instant.from(text).epochMilliseconds), ...ZONED, "2024-02-29"),
