@@ -8,10 +8,11 @@ export const INTEGER_LIMITS: Readonly<Partial<Record<string, number>>> = {
   INT: 0x7fffffff,
 };
 
-/** Up to this many digits, a number's digits are exact in a double, and so is its power of ten. */
+/** Up to this many digits, a number's digits are exact in a double. */
 export const EXACT_DIGITS = 15;
+/** All that are exact in a double. */
 export const POWERS_OF_TEN: readonly number[] = /* @__PURE__ */ Array.from(
-  { length: 16 },
+  { length: 23 },
   (_, i) => +`1e${i}`,
 );
 

@@ -1,6 +1,7 @@
 // Hot code: writes, for one type, a reader that finds a row's cells and reads their values in a single pass.
 // It takes only the usual spellings, and learns nothing from them. At anything else it gives up, and the
 // scanners and the plain decoder then read the row and write any error.
+import { addDigits, addFourDigits } from "../../schema/digit_source.ts";
 import { isPlainObject, Program } from "../../schema/program.ts";
 import { absentValue } from "../../types/check.ts";
 import { optionalOf } from "../../types/composite.ts";
@@ -72,15 +73,9 @@ const SCAN = `for (const closers = Math.imul(closer & 127, 0x01010101);; i += 4)
   byte = bytes[i += 31 - Math.clz32(word & -word) >> 3];`;
 const IS_SIMPLE =
   "quoted ? byte === quote && bytes[i + 1] !== quote : byte === delimiter || byte === 10 || byte === 13";
-const DIGITS = "for (; (digit = bytes[i] - 48) >>> 0 < 10; i++) number = number * 10 + digit;";
-/** Long fractions, as in coordinates, go four digits a step: pairs first, and then the two pairs. */
-const FOUR_DIGITS =
-  `for (; ((word = view.getInt32(i, true) ^ 0x30303030) + 0x06060606 & 0xf0f0f0f0 | word & 0xf0f0f0f0) === 0; i += 4) {
-    word = Math.imul(word, 10) + (word >> 8) & 0x00ff00ff;
-    number = number * 10000 + ((word & 255) * 100 + (word >> 16));
-  }`;
-const WHOLE_PART =
-  `first = i = bytes[i] === 45 && closer !== 45 ? i + 1 : i; number = 0; ${DIGITS} point = i;`;
+const WHOLE_PART = `first = i = bytes[i] === 45 && closer !== 45 ? i + 1 : i; number = 0; ${
+  addDigits("i")
+} point = i;`;
 
 /** Source that reads the cell at `start` into `f<n>`, and leaves `i` just past its text. */
 function readCell(
@@ -97,13 +92,15 @@ function readCell(
 
   if (kind === "DOUBLE" || kind === "FLOAT") {
     return `${WHOLE_PART}
-      if (bytes[i] === columns[${n}].settledMark && bytes[i] !== closer) { i++; ${FOUR_DIGITS} ${DIGITS} }
+      if (bytes[i] === columns[${n}].settledMark && bytes[i] !== closer) { i++; ${addFourDigits("i")} ${
+      addDigits("i")
+    } }
       ${
       unlessEmpty(`if (point === first) return -1;
         if (i - first <= ${EXACT_DIGITS}) {
           if (i > point) number /= ${constant(POWERS_OF_TEN)}[i - point - 1];
           f${n} = first > start ? -number : number;
-        } else if ((f${n} = ${constant(longFloating)}(buffer.ascii(start, i))) === undefined) return -1;`)
+        } else if ((f${n} = ${constant(longFloating)}(buffer, start, point, i)) === undefined) return -1;`)
     }`;
   }
   if (kind in INTEGER_LIMITS || kind === "SAFE_LONG") {

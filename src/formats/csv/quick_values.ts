@@ -1,6 +1,8 @@
 // Hot code: the usual spellings of values, straight from the bytes. Each function gives what the text
 // readers would, or `undefined` to leave the cell to them.
-import { COLON, DOT, MINUS, SPACE, ZERO } from "../../framing/ascii.ts";
+import { DOT, MINUS, SPACE, ZERO } from "../../framing/ascii.ts";
+import { nearestDouble } from "../../schema/doubles.ts";
+import { readIsoTime } from "../../schema/iso_times.ts";
 import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import type { ByteBuffer } from "../../framing/byte_buffer.ts";
@@ -8,13 +10,6 @@ import type { Column } from "./column.ts";
 
 /** Reads a cell that is not empty, is ASCII and has no escapes. */
 export type QuickValue = (buffer: ByteBuffer, start: number, end: number, column: Column) => unknown;
-
-const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
-/** What the sum in `dayAt` comes to on 1 January 1970. */
-const DAYS_TO_1970 = 719_528;
-const DAY_MS = 86_400_000;
-const LETTER_T = 0x54;
-const LETTER_Z = 0x5a;
 
 export function quickValue(shape: Shape): QuickValue | undefined {
   switch (shape.kind) {
@@ -46,9 +41,10 @@ export function quickValue(shape: Shape): QuickValue | undefined {
         buffer.bytes[start] > SPACE ? names.get(buffer.ascii(start, end)) : undefined;
     }
     case "DATE":
-      return date;
+    case "INSTANT":
     case "LOCAL_DATE":
-      return localDate;
+    case "LOCAL_DATE_TIME":
+      return ({ bytes }, start, end) => readIsoTime(shape.kind, bytes, start, end);
   }
 }
 
@@ -94,7 +90,7 @@ function floating(buffer: ByteBuffer, start: number, end: number, column: Column
     whole = Math.imul(whole, 10) + digit | 0;
   }
   if (mark === first || (mark < end && bytes[mark] !== column.settledMark)) return;
-  if (mark - first > 9 || end - first > EXACT_DIGITS) return longFloating(buffer.ascii(start, end));
+  if (mark - first > 9 || end - first > EXACT_DIGITS) return longFloating(buffer, start, mark, end);
   let size = whole;
   if (mark < end) {
     const fraction = manyDigits(bytes, mark + 1, end);
@@ -105,7 +101,25 @@ function floating(buffer: ByteBuffer, start: number, end: number, column: Column
   return first > start ? -size : size;
 }
 
-export function longFloating(text: string): number | undefined {
+/** A float with more digits than are exact. `mark` is where its whole part ends. */
+export function longFloating(
+  buffer: ByteBuffer,
+  start: number,
+  mark: number,
+  end: number,
+): number | undefined {
+  const { bytes } = buffer;
+  const first = bytes[start] === MINUS ? start + 1 : start;
+  const cut = Math.min(end, first + EXACT_DIGITS + 1);
+  if (mark < cut && end - cut <= EXACT_DIGITS) {
+    const places = cut - mark - 1;
+    const fraction = manyDigits(bytes, mark + 1, cut);
+    const tail = manyDigits(bytes, cut, end);
+    const head = manyDigits(bytes, first, mark) * POWERS_OF_TEN[places] + fraction;
+    const size = nearestDouble(head, tail / POWERS_OF_TEN[end - cut], places);
+    if (fraction >= 0 && tail >= 0 && size >= 0) return first > start ? -size : size;
+  }
+  const text = buffer.ascii(start, end);
   // A FLOAT holds any number of this length.
   if (/^-?\d{1,38}(?:[.,]\d{1,38})?$/.test(text)) return Number(text.replace(",", "."));
 }
@@ -126,45 +140,4 @@ function decimal(wholeDigits = EXACT_DIGITS, scale?: number): QuickValue {
     const padded = bytes[first] === ZERO && point - first > 1;
     if (whole >= 0 && fraction >= 0 && whole + fraction > 0 && !padded) return buffer.ascii(start, end);
   };
-}
-
-/** The days from 1970 to the `YYYY-MM-DD` at `start`, or NaN. `Date.UTC` takes longer than all the rest. */
-function dayAt(bytes: Uint8Array, start: number): number {
-  const year = digits(bytes, start, start + 4);
-  const month = digits(bytes, start + 5, start + 7);
-  const day = digits(bytes, start + 8, start + 10);
-  const spelled = bytes[start + 4] === MINUS && bytes[start + 7] === MINUS;
-  // The text readers know which years have a 29 February.
-  if (!spelled || year < 1 || month < 1 || month > 12 || day < 1) return NaN;
-  if (day > DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1]) return NaN;
-  const last = month > 2 ? year : year - 1;
-  const leapDays = (last >> 2) - (last / 100 | 0) + (last / 400 | 0);
-  return year * 365 + leapDays + DAYS_BEFORE_MONTH[month - 1] + day - DAYS_TO_1970;
-}
-
-/** `YYYY-MM-DD`, alone or followed by `THH:MM:SSZ` or `THH:MM:SS.mmmZ`. */
-function date({ bytes }: ByteBuffer, start: number, end: number): Date | undefined {
-  const length = end - start;
-  if (length !== 10 && length !== 20 && length !== 24) return;
-  let time = dayAt(bytes, start) * DAY_MS;
-  if (length > 10) {
-    const hour = digits(bytes, start + 11, start + 13);
-    const minute = digits(bytes, start + 14, start + 16);
-    const second = digits(bytes, start + 17, start + 19);
-    const spelled = bytes[start + 10] === LETTER_T && bytes[start + 13] === COLON &&
-      bytes[start + 16] === COLON && bytes[end - 1] === LETTER_Z &&
-      (length === 20 || bytes[start + 19] === DOT);
-    const milliseconds = digits(bytes, start + 20, end - 1);
-    if (!spelled || (hour | minute | second | milliseconds) < 0 || hour > 23 || minute > 59 || second > 59) {
-      return;
-    }
-    time += ((hour * 60 + minute) * 60 + second) * 1000 + milliseconds;
-  }
-  return Number.isNaN(time) ? undefined : new Date(time);
-}
-
-function localDate({ bytes }: ByteBuffer, start: number, end: number): unknown {
-  if (end - start !== 10 || Number.isNaN(dayAt(bytes, start))) return;
-  const part = (from: number, to: number) => digits(bytes, start + from, start + to);
-  return new Temporal.PlainDate(part(0, 4), part(5, 7), part(8, 10));
 }

@@ -14,6 +14,7 @@ import { Keys } from "./keys.ts";
 import { NULL, skipPlainText, skipSpace, skipValue } from "../../framing/json_lexer.ts";
 import { readerOf } from "./plain.ts";
 import { SCRATCH, shortcut, spelledAt } from "./shortcuts.ts";
+import { unionReader } from "./union.ts";
 
 /** V8 does not optimise a function much larger than this many fields make. */
 const MAX_FIELDS = 200;
@@ -99,7 +100,7 @@ class ReaderWriter extends Program {
 
   #tuple(type: TypeInformation, shape: CompositeShape): string {
     const cases = shape.fields.map((field, n) => `case ${n}: ${this.#value(field.type, `f${n}`)} break;`);
-    return `if (bytes[i] !== 91) { ${this.#plain(type)} }
+    return `if (bytes[i] !== 91) { ${this.#delegate(`${this.constant(readerOf(type))}(cursor)`)} }
       let position = 0, ${variables(shape)};
       ${this.#eachItem("[", `switch (position++) { ${cases.join("\n")} default: return; }`)}
       ${this.#finish(shape)}`;
@@ -153,9 +154,8 @@ class ReaderWriter extends Program {
   /** Goes straight to the variant when the tag is the first key. The variant's reader checks any later one. */
   #union(type: TypeInformation, shape: UnionShape): string {
     const [tag, ...names] = new Keys([shape.tag, ...Object.keys(shape.variants)]).spellings;
-    const variants = Object.values(shape.variants).map((variant, n) => {
-      return `if (${spelledAt(names[n])}) return ${this.reader(variant)}(cursor);`;
-    });
+    const readers = Object.values(shape.variants).map((variant) => this.reader(variant));
+    const variants = readers.map((reader, n) => `if (${spelledAt(names[n])}) return ${reader}(cursor);`);
     return `if (bytes[i++] !== 123) return;
       ${this.#skipSpace()}
       if (${spelledAt(tag)} && bytes[i += ${tag.length}] === 58) {
@@ -163,12 +163,12 @@ class ReaderWriter extends Program {
         ${this.#skipSpace()}
         ${variants.join("\n")}
       }
-      ${this.#plain(type)}`;
+      ${this.#delegate(`${this.constant(unionReader(type))}(cursor, [${readers}])`)}`;
   }
 
-  #plain(type: TypeInformation): string {
-    return `const value = ${this.constant(readerOf(type))}(cursor);
-      return ${this.#mismatched("value")} ? undefined : value;`;
+  /** Returns what a plain reader does, or gives up at its mismatch. */
+  #delegate(call: string): string {
+    return `const value = ${call}; return ${this.#mismatched("value")} ? undefined : value;`;
   }
 }
 

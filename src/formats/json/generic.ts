@@ -7,7 +7,8 @@ import { MAX_DEPTH } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { narrowInteger } from "../../types/numbers.ts";
 import type { Cursor } from "./cursor.ts";
-import { takeBoolean, takeNull, takeShortNumber } from "./scalars.ts";
+import { takeNumber } from "./numbers.ts";
+import { takeBoolean, takeNull } from "./scalars.ts";
 
 /** What `JSON.parse` gives, except that a large integer is a bigint and no number becomes infinite. */
 export function readGeneric(cursor: Cursor): unknown {
@@ -15,7 +16,7 @@ export function readGeneric(cursor: Cursor): unknown {
   if (first === QUOTE) return cursor.string();
   if (first === OPEN_BRACE) return readObject(cursor);
   if (first === OPEN_BRACKET) return readElements(cursor, readGeneric);
-  const short = takeShortNumber(cursor, true);
+  const short = takeNumber(cursor, true);
   if (!Number.isNaN(short)) return short;
   if (takeNull(cursor)) return null;
   return takeBoolean(cursor) ?? readLongNumber(cursor);

@@ -47,8 +47,11 @@ function buildReader(type: TypeInformation): Read {
       return mapReader(type, shape.key, shape.value);
     case "EITHER":
       return eitherReader(type, shape.left, shape.right);
-    case "UNION":
-      return unionReader(type, readerOf);
+    case "UNION": {
+      const read = unionReader(type);
+      const variants = Object.values(shape.variants).map((variant) => readerOf(variant));
+      return (cursor) => read(cursor, variants);
+    }
     case "TUPLE":
     case "ROW":
     case "POJO":

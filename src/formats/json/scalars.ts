@@ -1,14 +1,16 @@
 // The readers of single values. Each takes the usual spelling straight from the bytes, and leaves every
 // other one to the exact text parser that all formats share.
-import { DOT, MINUS, QUOTE, ZERO } from "../../framing/ascii.ts";
+import { MINUS, QUOTE } from "../../framing/ascii.ts";
 import { encodeUtf8 } from "../../framing/utf8.ts";
+import { readIsoTime } from "../../schema/iso_times.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
+import { INTEGER_LIMITS } from "../../types/numbers.ts";
 import { TEMPORAL_CLASSES } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";
-import { FALS, isDigit, LETTER_E, NULL, TRUE } from "../../framing/json_lexer.ts";
+import { FALS, isDigit, LETTER_E, NULL, skipPlainText, TRUE } from "../../framing/json_lexer.ts";
+import { takeNumber } from "./numbers.ts";
 
 export function startsNumber(byte: number): boolean {
   return byte === MINUS || isDigit(byte);
@@ -28,31 +30,13 @@ export function takeBoolean(cursor: Cursor): boolean | undefined {
   return word === TRUE;
 }
 
-/** Hot code. Reads a short number without an exponent. For any other it returns NaN and stays where it is. */
-export function takeShortNumber(cursor: Cursor, allowFraction: boolean): number {
-  const { bytes } = cursor;
-  const negative = bytes[cursor.at] === MINUS;
-  const start = negative ? cursor.at + 1 : cursor.at;
-  let i = start;
-  let value = 0;
-  let byte;
-  while (isDigit(byte = bytes[i])) {
-    value = value * 10 + (byte - ZERO);
-    i++;
-  }
-  let digits = i - start;
-  if (digits === 0 || (digits > 1 && bytes[start] === ZERO)) return NaN;
-  if (byte === DOT) {
-    const point = i;
-    while (isDigit(byte = bytes[++i])) value = value * 10 + (byte - ZERO);
-    const places = i - point - 1;
-    digits += places;
-    if (!allowFraction || places === 0 || digits > EXACT_DIGITS) return NaN;
-    value /= POWERS_OF_TEN[places];
-  }
-  if (digits > EXACT_DIGITS || (byte | 0x20) === LETTER_E) return NaN;
-  cursor.at = i;
-  return !negative ? value : allowFraction ? -value : 0 - value; // Only a float has a negative zero.
+function takeIsoTime(cursor: Cursor, kind: string): object | undefined {
+  const { bytes, view, at } = cursor;
+  if (bytes[at] !== QUOTE) return;
+  const end = skipPlainText(view, at + 1);
+  const time = bytes[end] === QUOTE ? readIsoTime(kind, bytes, at + 1, end) : undefined;
+  if (time) cursor.at = end + 1;
+  return time;
 }
 
 export function scalarReader(type: TypeInformation): Read {
@@ -71,15 +55,20 @@ export function scalarReader(type: TypeInformation): Read {
     case "LONG":
     case "BIG_INT":
       return (cursor) => {
-        const value = takeShortNumber(cursor, false);
+        const value = takeNumber(cursor, false);
         return Number.isNaN(value) ? readText(cursor) : BigInt(value);
       };
     case "FLOAT":
     case "DOUBLE":
       return (cursor) => {
-        const value = takeShortNumber(cursor, true);
+        const value = takeNumber(cursor, true);
         return Number.isNaN(value) ? readText(cursor) : value;
       };
+    case "DATE":
+    case "INSTANT":
+    case "LOCAL_DATE":
+    case "LOCAL_DATE_TIME":
+      return (cursor) => takeIsoTime(cursor, kind) ?? readText(cursor);
     case "BYTE":
     case "SHORT":
     case "INT":
@@ -87,7 +76,7 @@ export function scalarReader(type: TypeInformation): Read {
       const limit = INTEGER_LIMITS[kind] ?? Infinity;
       return (cursor) => {
         const start = cursor.at;
-        const value = takeShortNumber(cursor, false);
+        const value = takeNumber(cursor, false);
         if (value <= limit && value >= -limit) return value;
         cursor.at = start;
         return readText(cursor);

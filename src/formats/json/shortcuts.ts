@@ -1,21 +1,21 @@
 // Hot code: source text that reads the usual spelling of a scalar at `i` without a call, which makes small
 // records a third faster. Each shortcut ends in `else`, and the plain reader follows it.
 import { encodeUtf8 } from "../../framing/utf8.ts";
+import { addDigits, addFourDigits } from "../../schema/digit_source.ts";
 import type { Program } from "../../schema/program.ts";
 import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import { skipPlainText } from "../../framing/json_lexer.ts";
+import { takeTail } from "./numbers.ts";
 import { FEW_NAMES } from "./scalars.ts";
 
 /** The variables that shortcuts work in. */
 export const SCRATCH = "j, first, point, digit, number";
 
-const DIGITS = "for (; (digit = bytes[j] - 48) >>> 0 < 10; j++) number = number * 10 + digit;";
-const WHOLE_PART = `first = j = bytes[i] === 45 ? i + 1 : i; number = 0; ${DIGITS} point = j;`;
+const WHOLE_PART = `first = j = bytes[i] === 45 ? i + 1 : i; number = 0; ${addDigits("j")} point = j;`;
+const HAS_WHOLE_PART = "point > first && (bytes[first] !== 48 || point === first + 1)";
 // `digit` is the next byte less 48: -2 for a point, and 21 or 53 for an exponent.
-const IS_SHORT =
-  `point > first && j - first <= ${EXACT_DIGITS} && (bytes[first] !== 48 || point === first + 1) &&
-  digit !== -2 && (digit | 32) !== 53`;
+const IS_SHORT = `${HAS_WHOLE_PART} && j - first <= ${EXACT_DIGITS} && digit !== -2 && (digit | 32) !== 53`;
 
 export function shortcut(shape: Shape, target: string, program: Program): string {
   const oneOf = (values: readonly unknown[]) =>
@@ -32,15 +32,23 @@ export function shortcut(shape: Shape, target: string, program: Program): string
     return `if (bytes[i] === 34 && bytes[j = ${program.constant(skipPlainText)}(view, i + 1)] === 34) {
       ${target} = buffer.ascii(i + 1, j); i = j + 1; } else`;
   }
-  if (kind === "DOUBLE" || kind === "FLOAT") {
-    return `${WHOLE_PART} if (digit === -2) { j++; ${DIGITS} }
-      if (${IS_SHORT} && j !== point + 1) {
-        if (j > point) number /= ${program.constant(POWERS_OF_TEN)}[j - point - 1];
-        ${target} = first > i ? -number : number; i = j; } else`;
-  }
+  if (kind === "DOUBLE" || kind === "FLOAT") return floatShortcut(target, program);
   if (!(kind in INTEGER_LIMITS || kind === "SAFE_LONG" || kind === "LONG")) return "";
   return `${WHOLE_PART} if (${IS_SHORT} && number <= ${INTEGER_LIMITS[kind] ?? Infinity}) {
     ${target} = ${kind === "LONG" ? "BigInt" : ""}(first > i ? 0 - number : number); i = j; } else`;
+}
+
+/** It reads as many digits as are exact, and calls for the rest of a longer fraction. */
+function floatShortcut(target: string, program: Program): string {
+  const roomFor = (digits: number) => `j - first <= ${EXACT_DIGITS - digits}`;
+  const store = `${target} = first > i ? -number : number;`;
+  const tail = `${program.constant(takeTail)}(cursor, j, number, j - point - 1)`;
+  return `${WHOLE_PART}
+    if (digit === -2) { j++; ${addFourDigits("j", roomFor(4))} ${addDigits("j", roomFor(1))} }
+    if (${IS_SHORT} && j !== point + 1 && digit >>> 0 > 9) {
+      if (j > point) number /= ${program.constant(POWERS_OF_TEN)}[j - point - 1];
+      ${store} i = j;
+    } else if (${HAS_WHOLE_PART} && j > point + 1 && (number = ${tail}) >= 0) { ${store} i = cursor.at; } else`;
 }
 
 /** A test for these bytes at `i`, a word at a time. It stops at the first that differs, so at the fence. */

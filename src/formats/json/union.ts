@@ -1,11 +1,12 @@
 import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
+import { skipString } from "../../framing/json_lexer.ts";
 import { missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { UnionShape } from "../../types/shape.ts";
 import { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { Keys } from "./keys.ts";
-import { skipString } from "../../framing/json_lexer.ts";
+import { scalarReader } from "./scalars.ts";
 
 /** From this depth on, looking ahead through the same bytes at every level would no longer be linear. */
 const INDEX_FROM_DEPTH = 8;
@@ -15,14 +16,17 @@ export function tagType({ variants }: UnionShape): TypeInformation {
   return new TypeInformation({ kind: "ENUM", names: Object.keys(variants) });
 }
 
-/** Looks through the object for its tag, which may stand anywhere, and then reads it as that variant. */
-export function unionReader(type: TypeInformation, readerOf: (type: TypeInformation) => Read): Read {
+/**
+ * Returns what looks through the object for its tag, which may stand anywhere, and then reads it with one of
+ * `variants`, which are in the type's order.
+ */
+export function unionReader(type: TypeInformation): (cursor: Cursor, variants: readonly Read[]) => unknown {
   const shape = type.shape as UnionShape;
   const tagField = { name: shape.tag, type: tagType(shape) };
-  const readTag = readerOf(tagField.type);
+  const readTag = scalarReader(tagField.type);
   const keys = new Keys([shape.tag]);
-  const variants = new Map(Object.entries(shape.variants).map(([name, each]) => [name, readerOf(each)]));
-  return (cursor) => {
+  const positions = new Map(Object.keys(shape.variants).map((name, position) => [name, position]));
+  return (cursor, variants) => {
     const { at: start, containerEnds } = cursor;
     if (cursor.bytes[start] !== OPEN_BRACE) return cursor.mismatch(type);
     let tag: unknown;
@@ -34,7 +38,7 @@ export function unionReader(type: TypeInformation, readerOf: (type: TypeInformat
     if (tag instanceof Mismatch) return tag.under(shape.tag);
     if (cursor.depth >= INDEX_FROM_DEPTH) cursor.containerEnds ??= indexContainers(cursor, start, cursor.at);
     cursor.at = start;
-    const value = variants.get(tag as string)!(cursor);
+    const value = variants[positions.get(tag as string)!](cursor);
     cursor.containerEnds = containerEnds;
     return value;
   };

@@ -1,5 +1,9 @@
+import { assert, assertEquals } from "@std/assert";
 import { Types } from "../../../mod.ts";
-import { type Cases, testType } from "./decoding.ts";
+import { readIsoTime } from "../../../src/schema/iso_times.ts";
+import { parseTime } from "../../../src/types/spelled_times.ts";
+import { bytes } from "../../support/streams.ts";
+import { type Cases, exactly, testType } from "./decoding.ts";
 
 const all = (value: unknown, ...texts: string[]): NonNullable<Cases["reads"]> =>
   texts.map((text) => [`"${text}"`, value]);
@@ -17,9 +21,21 @@ const SAME_MOMENT = [
   "2026-03-15T00:09:26+09:00",
   "Sat, 14 Mar 2026 15:09:26 GMT",
   "14/Mar/2026:08:09:26 -0700",
+  "20260314T150926Z",
+  "20260314T160926.000+0100",
+  "2026-03-14T20:39:26+05:30[Asia/Kolkata]",
+  "Sat Mar 14 2026 16:09:26 GMT+0100 (Central European Standard Time)",
+  "Sat, 14 Mar 2026 15:09:26 +0000 (UTC)",
+  "2026-03-14 16:09:26 +0100 CET",
+  "2026-03-14 12:09:26 -0300 -03",
+  "Sat Mar 14 15:09:26 +0000 2026",
+  "Sat Mar 14 15:09:26 UTC 2026",
+  "Sat Mar 14 16:09:26 2026 +0100",
 ];
 const NO_MOMENT = [
-  ...none("no time zone", "2026-03-14T15:09:26"),
+  ...none("no time zone", "2026-03-14T15:09:26", "20260314T150926", "Sat Mar 14 15:09:26 2026"),
+  ...none("", "Sat Mar 14 15:09:26 EST 2026", "2026-03-14 15:09:26 (UTC)", "20260314T15092Z"),
+  ...none("", "2026-03-14 15:09:26Z +01", "2026-03-14 15:09:26 +0100 +02", "2026-03-14T15:09:26Z 1"),
   ...none("no such day", "2026-02-30T00:00:00Z"),
   ...none("no such time", "2026-03-14T24:00:00Z", "2016-12-31T23:59:60Z", "2026-03-14T15:09:26+25:00"),
   ...none("", "", "now", "1773500966", "15:09:26Z", "2026-03-14T15:09:26 EST", "2026-03-14T15:09:26.Z"),
@@ -106,9 +122,10 @@ testType("LOCAL_DATE_TIME", Types.LOCAL_DATE_TIME, {
   reads: [
     ...all(
       new Temporal.PlainDateTime(2026, 3, 14, 15, 9),
-      ...["2026-03-14T15:09", "2026-03-14 15:09:00", "3/14/2026, 3:09 PM"],
+      ...["2026-03-14T15:09", "2026-03-14 15:09:00", "3/14/2026, 3:09 PM", "20260314T1509"],
     ),
     ...all(new Temporal.PlainDateTime(2026, 3, 14), "2026-03-14"),
+    ...all(new Temporal.PlainDateTime(2026, 3, 4, 15, 9), "Wed Mar  4 15:09:00 2026"),
   ],
   refuses: [...none("time zone", MOMENT, "2026-03-14T15:09+01:00"), ...none("", "15:09")],
 });
@@ -130,3 +147,40 @@ for (
     refuses: ["0.0000000001", "1e30", `"${MOMENT}"`, "null"],
   });
 }
+
+Deno.test("the ISO shortcut agrees with the full parser on each day of a year and each edge of the clock", () => {
+  const two = (n: number) => String(n).padStart(2, "0");
+  const days = ["0000", "0001", "1900", "2024", "2026"].flatMap((year) =>
+    Array.from({ length: 14 * 33 }, (_, i) => `${year}-${two(Math.floor(i / 33))}-${two(i % 33)}`)
+  );
+  const clocks = [
+    "00:00:00",
+    "23:59:59.999",
+    "01:02:03.1",
+    "01:02:03.1234",
+    "01:02:03.123456789",
+    "01:02:03.1234567891",
+    "24:00:00",
+    "00:60:00",
+    "23:59:60",
+    "01:02:03.",
+    "01:02:0",
+    "01:02",
+  ];
+  const zones = ["", "Z", "-00:00", "+23:59", "-23:59", "+24:00", "+00:60", "+01:0", "+01"];
+  const texts = [
+    ...days.flatMap((day) => [day, `${day}T01:02:03`, `${day}T01:02:03Z`]),
+    ...["", "2026-03-14T", "2026-03-14 "].flatMap((day) =>
+      clocks.flatMap((clock) => zones.map((zone) => day + clock + zone))
+    ),
+  ];
+  for (const kind of ["DATE", "INSTANT", "LOCAL_DATE", "LOCAL_DATE_TIME"]) {
+    // What follows the text would complete much that is cut.
+    const parse = (text: string) => readIsoTime(kind, bytes(`${text}0Z`), 0, text.length);
+    const taken = texts.filter((text) => parse(text));
+    assert(taken.length >= 5, kind);
+    for (const text of taken) {
+      assertEquals(exactly(parse(text)), exactly(parseTime(kind, text)), `${kind} ${text}`);
+    }
+  }
+});
