@@ -53,15 +53,29 @@ export function skipSpace(bytes: Uint8Array, i: number): number {
   return i;
 }
 
-/** The first quote, backslash, control character or byte above ASCII, found four bytes at a time. */
+/** Flags the first quote, backslash, control character or byte above ASCII among four bytes. */
+function stopsIn(word: number): number {
+  // Flipping bit 1 moves the quote just below the space, so one subtraction finds it with the controls.
+  return (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & 0x80808080;
+}
+
+/** The first quote, backslash, control character or byte above ASCII. */
 export function skipPlainText(view: DataView, i: number): number {
   while (true) {
-    const word = view.getInt32(i, true);
-    // Flipping bit 1 moves the quote just below the space, so one subtraction finds it with the controls.
-    const flags = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & 0x80808080;
+    const flags = stopsIn(view.getInt32(i, true));
     if (flags !== 0) return i + firstFlagged(flags);
     i += 4;
   }
+}
+
+/** The first quote, backslash or control character, or else `end`. It needs no zero, and validates nothing. */
+export function skipAnyText(view: DataView, i: number, end: number): number {
+  for (; i < end; i += 4) {
+    const word = view.getInt32(i, true);
+    const flags = stopsIn(word) & ~word;
+    if (flags !== 0) return Math.min(i + firstFlagged(flags), end);
+  }
+  return end;
 }
 
 /** From inside a string to just past its closing quote. */

@@ -9,8 +9,10 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
+  SPACE,
 } from "./ascii.ts";
-import { type ByteBuffer, firstFlagged } from "./byte_buffer.ts";
+import type { ByteBuffer } from "./byte_buffer.ts";
+import { skipAnyText } from "./json_lexer.ts";
 
 export function isPunctuation(byte: number): boolean {
   return byte === COMMA || byte === COLON || byte === CLOSE_BRACE || byte === CLOSE_BRACKET;
@@ -45,11 +47,20 @@ export class ValueScanner {
    * line among values that stand one to a line ends there instead, and costs only itself.
    */
   scan(input: ByteBuffer): "done" | "more" | "lost" {
-    const { bytes, start, end } = input;
+    const { bytes, view, start, end } = input;
     let i = start + this.length;
     let outcome = this.#outcome;
     while (i < end && outcome === "more") {
-      if (this.#inString && !this.#escaped && (i = skipOrdinary(input, i)) === end) break;
+      if (this.#inString) {
+        if (!this.#escaped && (i = skipAnyText(view, i, end)) === end) break;
+      } else if (this.#depth > 0) {
+        const stop = skipFlat(bytes, view, i, end);
+        if (stop > i) {
+          this.#previous = bytes[stop - 1];
+          this.#atLineStart = false;
+        }
+        if ((i = stop) === end) break;
+      }
       const byte = bytes[i];
       if (this.#endsBefore(byte)) outcome = "done";
       else if (this.#inString && byte === LF) outcome = this.#topLevel && !this.lineFeeds ? "done" : "lost";
@@ -92,14 +103,15 @@ export class ValueScanner {
   }
 }
 
-/** The next quote, backslash or control character, or the end of the input. */
-function skipOrdinary({ view, end }: ByteBuffer, from: number): number {
-  for (let i = from; i < end; i += 4) {
-    const word = view.getInt32(i, true);
-    // Flipping bit 1 puts the quote just above the control characters, so one subtraction finds both.
-    const flags = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word &
-      0x80808080;
-    if (flags !== 0) return Math.min(i + firstFlagged(flags), end);
+/** Hot code: passes whole plain strings, and all else up to the next bracket or white space. */
+function skipFlat(bytes: Uint8Array, view: DataView, i: number, end: number): number {
+  for (; i < end; i++) {
+    const byte = bytes[i];
+    if (byte === QUOTE) {
+      const stop = skipAnyText(view, i + 1, end);
+      if (stop === end || bytes[stop] !== QUOTE) break;
+      i = stop;
+    } else if (byte <= SPACE || (byte | 0x20) === OPEN_BRACE || (byte | 0x20) === CLOSE_BRACE) break;
   }
-  return end;
+  return i;
 }
