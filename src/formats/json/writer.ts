@@ -1,6 +1,7 @@
 // Values to JSON text, in the spellings that the decoder reads back exactly.
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
+import { show } from "../../types/mismatch.ts";
 import { formatDecimal } from "../../types/numbers.ts";
 import { Row } from "../../types/row.ts";
 import { type CompositeShape, perType, unwrap } from "../../types/shape.ts";
@@ -107,6 +108,10 @@ function writeUntyped(value: unknown, depth: number): string {
   if (depth >= MAX_DEPTH) throw new TypeError(`Cannot serialize: ${tooDeep().reason}`);
   if (value instanceof Date && Number.isNaN(+value)) throw new TypeError("Cannot serialize an invalid Date");
   if (value instanceof Uint8Array) return `"${toBase64(value)}"`;
+  if (value instanceof ArrayBuffer) return writeUntyped(new Uint8Array(value), depth);
+  if (value instanceof DataView) {
+    return writeUntyped(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), depth);
+  }
   if (value instanceof Row) return writeUntyped(value.toObject(), depth);
   if ("toJSON" in value && typeof value.toJSON === "function") return writeUntyped(value.toJSON(), depth + 1);
   const isObject = value instanceof Map
@@ -118,5 +123,11 @@ function writeUntyped(value: unknown, depth: number): string {
   const entries = (value instanceof Map ? [...value] : Object.entries(value)).filter(([, each]) =>
     each !== undefined
   );
+  // An Error, a RegExp or a Blob keeps its content where no field shows it.
+  if (
+    !entries.length && !(value instanceof Map) && Object.prototype.toString.call(value) !== "[object Object]"
+  ) {
+    throw new TypeError(`Cannot serialize: JSON cannot hold a ${show(value)}`);
+  }
   return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${writeUntyped(each, depth + 1)}`)}}`;
 }

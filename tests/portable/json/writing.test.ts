@@ -42,6 +42,11 @@ Deno.test("each type has its spelling", () => {
       [new Map([["a", new Set([1])]]), hex("00"), new Date(0)],
       '[{"a":[1]},"AA==","1970-01-01T00:00:00.000Z"]',
     ],
+    [
+      GENERIC,
+      [hex("fbff").slice().buffer, new DataView(hex("00fbff").slice().buffer, 1), new Map(), {}],
+      '["+/8=","+/8=",{},{}]',
+    ],
     [z.object({ id: z.bigint() }), { id: 9007199254740993n }, '{"id":9007199254740993}'],
   ];
   for (const [type, value, expected] of cases) assertEquals(write(type, value), expected);
@@ -71,7 +76,9 @@ Deno.test("a record that does not fit is a TypeError that names the field", () =
 });
 
 Deno.test("an untyped value that JSON cannot hold is a TypeError, never a null", () => {
-  for (const value of [undefined, { a: () => {} }, [Symbol()], { a: new Date(NaN) }]) {
+  for (
+    const value of [undefined, { a: () => {} }, [Symbol()], { a: new Date(NaN) }, [new Error("x")], [/x/]]
+  ) {
     assertThrows(() => write(GENERIC, value), TypeError, "Cannot serialize");
   }
 });
