@@ -9,7 +9,8 @@ import { type Contest, type Contestant, repeatTo, streamOf, suite, type Workload
 import { accessLog, chatChunk, githubEvent } from "./json/corpus.ts";
 import { effectOrders } from "./json/effect.ts";
 import { checkOrder, orderLines, orderType, type Spelling, ZodOrder } from "./json/orders.ts";
-import { handWrittenLoop, handWrittenSse, threeStreams } from "./json/peers.ts";
+import { handWrittenLoop, handWrittenSse, threeStreams, wholeArray } from "./json/peers.ts";
+import { valueKinds } from "./json/values.ts";
 
 type Schema = JsonDeserializationSchema<unknown>;
 
@@ -115,6 +116,24 @@ export default suite([
   spelled("Spaces after separators", "spaced"),
   spelled("Keys in changing order", "shuffled"),
   spelled("Non-ASCII text and escapes", "rich"),
+  {
+    name: "Records in one array",
+    prepare() {
+      const lines = new TextDecoder().decode(orderLines(RECORDS)).trimEnd();
+      const input = new TextEncoder().encode(`[${lines.replaceAll("\n", ",")}]`);
+      return {
+        contestants: {
+          "batches()": batches(input, orders, { framing: Framing.json() }),
+          "one JSON.parse": (consume) => wholeArray(streamOf(input), checkOrder, consume),
+        },
+        ratios: [{ subject: "batches()", peer: "one JSON.parse" }],
+      };
+    },
+  },
+  ...valueKinds.map(({ name, schema, accept, lines }) => ({
+    name: `Records with ${name}`,
+    prepare: () => againstLoop(lines(), schema as Schema, accept),
+  })),
   {
     name: "Schema made at request time",
     only: "workerd",

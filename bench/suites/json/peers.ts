@@ -38,6 +38,11 @@ export async function handWrittenSse(input: ReadableStream<Uint8Array>, accept: 
   }
 }
 
+/** An array has no lines to split at, so it is read whole. */
+export async function wholeArray(input: ReadableStream<Uint8Array>, accept: Accept, consume: Consume) {
+  for (const value of await new Response(input).json()) consume(accept(value));
+}
+
 /** The usual chain: a stream that decodes text, one that splits lines, and one that parses them. */
 export async function threeStreams(input: ReadableStream<Uint8Array>, accept: Accept, consume: Consume) {
   let rest = "";
