@@ -6,7 +6,16 @@
 // length is checked against that end first.
 import { Program } from "../../schema/program.ts";
 import type { Read } from "./cursor.ts";
-import { readBoolean, readDouble, readFloat, readInt, readLong, readNull, readString } from "./scalars.ts";
+import {
+  readBoolean,
+  readDouble,
+  readFloat,
+  readInt,
+  readLong,
+  readNull,
+  readSafeLong,
+  readString,
+} from "./scalars.ts";
 import type { ArrayParts, RecordParts, Step } from "./steps.ts";
 
 /** V8 does not optimise a function much larger than this many values make, so each is then a call. */
@@ -41,6 +50,19 @@ function asciiFunction(): string {
   return `if (length === 0) return "";
     if (length > ${MAX_SPELLED_OUT}) return;
     ${rungs.join("\n")}`;
+}
+
+/** Reads a long of five to seven bytes, as any time in seconds or milliseconds is. It ends in `else`. */
+function middlingLong(target: string): string {
+  const groupsOf = (word: string) =>
+    `(${word} & 0x7f | ${word} >> 1 & 0x3f80 | ${word} >> 2 & 0x1fc000 | ${word} >> 3 & 0xfe00000)`;
+  // `c` flags the bytes that would end the number, and then masks those up to the first of them.
+  return `if ((~(a = view.getInt32(i, true)) & 0x80808080) === 0 && (c = ~(b = view.getInt32(i + 4, true)) & 0x808080) !== 0) {
+      b &= c ^= c - 1;
+      ${target} = ${groupsOf("b")} * ${2 ** 27} + (${groupsOf("a")} >> 1);
+      if (a & 1) ${target} = -1 - ${target};
+      i += 8 - (Math.clz32(c) >> 3);
+    } else`;
 }
 
 class ReaderWriter extends Program {
@@ -85,10 +107,11 @@ class ReaderWriter extends Program {
         return `${target} = view.getFloat64(i, true); i += 8;`;
       case readInt:
       case readLong:
+      case readSafeLong:
         return `if ((a = bytes[i]) < 128) { ${target} = (a >> 1) ^ -(a & 1); i++; }
           else if ((b = bytes[i + 1]) < 128) { ${target} = ((a & 127) >> 1 | b << 6) ^ -(a & 1); i += 2; }
           else if ((c = bytes[i + 2]) < 128) { ${target} = ((a & 127) >> 1 | (b & 127) << 6 | c << 13) ^ -(a & 1); i += 3; }
-          else { ${plain} }`;
+          else ${read === readInt ? "" : middlingLong(target)} { ${plain} }`;
       case readString: {
         const ascii = this.define(asciiFunction, "bytes, start, length", asciiFunction);
         return `if (${ONE_BYTE_COUNT} && (b = i + 1 + (a >> 1)) <= cursor.end) {

@@ -18,6 +18,12 @@ export const readFloat: Read = (cursor) => cursor.float();
 export const readDouble: Read = (cursor) => cursor.double();
 export const readString: Read = (cursor) => cursor.string();
 
+export function readSafeLong(cursor: Cursor): number {
+  const value = cursor.long();
+  if (typeof value === "number") return value;
+  throw new Mismatch("SAFE_LONG", String(value), "use Types.LONG");
+}
+
 /** Reads what `writer` wrote as `type`, which has no wrappers. Returns `undefined` if it never can. */
 export function scalarReader(writer: ScalarNode, type: TypeInformation): Read | undefined {
   const { kind } = type.shape;
@@ -79,13 +85,13 @@ function integerReader(written: "int" | "long", type: TypeInformation): Read | u
     case "BIG_INT":
       return written === "int" ? (cursor) => BigInt(cursor.int()) : readBigInt;
     case "SAFE_LONG":
+      return written === "int" ? read : readSafeLong;
     case "FLOAT":
     case "DOUBLE":
       return written === "int" ? read : (cursor) => {
         const value = cursor.long();
         if (typeof value === "number") return value;
-        const exact = kind !== "SAFE_LONG" && BigInt(Number(value)) === value;
-        return exact ? Number(value) : refuse(value, "use Types.LONG");
+        return BigInt(Number(value)) === value ? Number(value) : refuse(value, "use Types.LONG");
       };
   }
 }

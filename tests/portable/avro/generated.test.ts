@@ -30,3 +30,20 @@ Deno.test("a decoder made in a request gives the same, without generated code on
     ]);
   }
 });
+
+const pairs = new DatumDecoder(
+  parseSchema(record("R", { a: "long", b: "long" })),
+  undefined,
+  Types.POJO({ a: Types.SAFE_LONG, b: Types.GENERIC }),
+);
+
+Deno.test("generated code reads a long of every length, on both sides of each power of two", () => {
+  for (let bits = 0; bits < 53; bits++) {
+    for (const a of [2 ** bits - 1, 2 ** bits, -(2 ** bits), -(2 ** bits) - 1]) {
+      const buffer = new ByteBuffer();
+      buffer.append(concat(long(a), long(a)));
+      assertEquals(pairs.decodeGenerated(new Frame(buffer, 0, buffer.end)), { a, b: a });
+      assertEquals(pairs.decodeGenerated(new Frame(buffer, 0, buffer.end - 1)), undefined);
+    }
+  }
+});
