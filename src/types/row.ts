@@ -1,3 +1,5 @@
+import { print } from "./print.ts";
+
 /** What a row means in a changelog. */
 export type RowKind = "INSERT" | "UPDATE_BEFORE" | "UPDATE_AFTER" | "DELETE";
 
@@ -80,7 +82,7 @@ export class Row<Fields = Record<string, unknown>> {
 
   /** As Flink prints it: `+I[Fred, 35]`. */
   toString(): string {
-    return `${SHORT_KINDS[this.kind]}[${this.values.map(String).join(", ")}]`;
+    return SHORT_KINDS[this.kind] + print(this.values);
   }
 
   #positionOf(key: string | number): number {

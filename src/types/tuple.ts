@@ -1,3 +1,5 @@
+import { print } from "./print.ts";
+
 /** What every tuple has beside its fields `f0`, `f1`... */
 export class Tuple<Values extends readonly unknown[] = readonly unknown[]> {
   /** The number of fields. Each `TupleN` class sets it. */
@@ -36,7 +38,7 @@ export class Tuple<Values extends readonly unknown[] = readonly unknown[]> {
 
   /** As Flink prints it: `(Fred,35)`. */
   toString(): string {
-    return `(${this.toArray().map(String)})`;
+    return `(${this.toArray().map(print)})`;
   }
 
   /** The fields in order. */

@@ -51,6 +51,13 @@ Deno.test("a row has a kind, and its fields by position or name", () => {
   assertThrows(() => row.getField("length" as never), RangeError, "no field length");
 });
 
+Deno.test("a row or tuple prints what its collections and objects hold", () => {
+  const row = Row.of(new Map([["a", [1n, null]]]), new Set(["b"]), Int32Array.of(2, 3), {
+    c: new Tuple2([4, 5], Row.of()),
+  });
+  assertEquals(String(row), "+I[{a=[1, null]}, [b], [2, 3], {c=([4, 5],+I[])}]");
+});
+
 Deno.test("a named row fits its type by name, and one without names by position", () => {
   const schema = new JsonSerializationSchema(Types.ROW_NAMED({ a: Types.INT, b: Types.INT }));
   assertEquals(text(schema.serialize(Row.named({ b: 2, a: 1 }))), '{"a":1,"b":2}');
