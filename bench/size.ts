@@ -1,4 +1,5 @@
 // deno task size: what an app that decodes JSON over SSE bundles to.
+import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import type { Metafile, Plugin } from "esbuild";
@@ -9,8 +10,10 @@ const contents = `
   const schema = new JsonDeserializationSchema(Types.POJO({ text: Types.STRING }));
   export const read = (response) => decode(response, schema, { framing: Framing.sse({ endMarker: "[DONE]" }) });`;
 
-/** The minified bundle, and the source files that have a part in it. */
-export async function smallestApp(): Promise<{ code: string; files: string[] }> {
+/** The minified bundle's sizes, and how many of its bytes each source file gives. */
+export async function smallestApp(): Promise<
+  { minified: number; gzipped: number; files: Map<string, number> }
+> {
   let metafile!: Metafile;
   const noteInputs: Plugin = {
     name: "inputs",
@@ -19,11 +22,16 @@ export async function smallestApp(): Promise<{ code: string; files: string[] }> 
   const stdin = { contents, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
   const code = await bundle(undefined, { stdin, minify: true, metafile: true, plugins: [noteInputs] });
   const inputs = Object.entries(Object.values(metafile.outputs)[0].inputs);
-  return { code, files: inputs.filter(([, input]) => input.bytesInOutput > 0).map(([file]) => file) };
+  const files = new Map(
+    inputs.filter(([, input]) => input.bytesInOutput > 0).map(([file, input]) => [file, input.bytesInOutput]),
+  );
+  return { minified: code.length, gzipped: gzipSync(code, { level: 9 }).length, files };
 }
 
 if (import.meta.main) {
-  const { code } = await smallestApp();
-  const gzipped = gzipSync(code, { level: 9 }).length;
-  console.log(`${code.length} bytes minified, ${gzipped} gzipped (${(gzipped / 1024).toFixed(1)} KiB)`);
+  const { minified, gzipped, files } = await smallestApp();
+  for (const [folder, entries] of Map.groupBy(files, ([file]) => dirname(file))) {
+    console.log(String(entries.reduce((sum, [, bytes]) => sum + bytes, 0)).padStart(6), folder);
+  }
+  console.log(`${minified} bytes minified, ${gzipped} gzipped (${(gzipped / 1024).toFixed(1)} KiB)`);
 }

@@ -53,10 +53,16 @@ Deno.test("the root entry reaches no package and no node: module", () => {
 });
 
 Deno.test("an app that decodes JSON over SSE bundles no other format, source or writer", async () => {
-  const { files } = await smallestApp();
+  const files = [...(await smallestApp()).files.keys()];
   assert(files.includes("src/formats/json/schema.ts"));
   const unwanted = /^src\/formats\/(?!json)|^adapters\/(?!fetch)|writer|serialization_s|node_modules/;
   assertEquals(files.filter((file) => unwanted.test(file.replace("deserialization", ""))), []);
+});
+
+// A ceiling just above today's size, so that growth is a decision.
+Deno.test("that app bundles to under 27 KiB gzipped", async () => {
+  const { gzipped } = await smallestApp();
+  assert(gzipped < 27 * 1024, `${gzipped} bytes`);
 });
 
 Deno.test("npm and Deno get the same version and entry points", () => {
