@@ -16,12 +16,14 @@ export class Advice {
 const MAX_LENGTH = 100;
 // A colon stands before the time only in an access log's `10/Oct/2026:13:55:36`.
 const TIME =
-  /(?:^|T|,? +|(?<=[a-z]\/\d{4}):)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9})0*)?)?\s?(?:([AP])M)?\s?(Z|UTC|GMT)?(?:([+-]\d\d):?(\d\d)?)?$/i;
+  /(?:^|T|,? +|(?<=[a-z]\/\d{4}):)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9})0*)?)?\s?(?:([AP])M)?\s?(Z|UTC|GMT)?(?:([+-]\d\d)(?::?(\d\d))?)?$/i;
 /** Java, Temporal, JavaScript, Go and mail name the zone after its offset, which alone settles the instant. */
 const ZONE_NAME =
   /(?<=:\d\d.*(?:[Zz]|([+-]\d\d):?\d\d))(?:\[[\w/+:-]+\]| \(.+\)| [A-Z]{3,5}| (?=[+-])\1\d*)$/;
 /** As from C, Java, git and Twitter: `Mar 14 15:09:26 +0000 2026`. */
-const YEAR_AFTER_TIME = /(?<=[a-z] +\d\d?)( \d\d:[\d:]+(?: \S+)?)( \d{4})\b/i;
+const YEAR_AFTER_TIME = /(?<=[a-z] +\d\d?)( \d\d:.+)( \d{4})\b/i;
+/** `10:00-11:00` is a time and its offset in ISO 8601, and elsewhere a meeting's start and end. */
+const SPAN = /(?<!^\d{4}-\d\d-\d\d) \d\d?:\d\d-\d\d:| \d\d:\d\d-\d\d:\d\d /;
 /** Where ISO 8601's basic form, `20260314T150926Z`, leaves out a colon. */
 const BASIC_TIME = /(?<=^\d{8}T(?:\d\d){1,2})(?=\d\d)/gi;
 const WEEKDAY = /^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?,? /i;
@@ -59,6 +61,7 @@ function isoDate(text: string, order?: DateOrder): string | Advice | undefined {
 /** Reads the text of a `DATE`, `INSTANT`, `LOCAL_DATE`, `LOCAL_TIME` or `LOCAL_DATE_TIME`. */
 export function parseTime(kind: string, spelled: string, order?: DateOrder): object | Advice | undefined {
   if (spelled.length > MAX_LENGTH) return;
+  if (SPAN.test(spelled)) return new Advice("that may be a span of time");
   const text = spelled.replace(ZONE_NAME, "").replace(YEAR_AFTER_TIME, "$2$1").replace(BASIC_TIME, ":");
   const match = TIME.exec(text);
   const [, hour = "0", minute = "00", second = "00", fraction = "0", half, utc, zoneHour, zoneMinute = "00"] =

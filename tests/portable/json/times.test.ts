@@ -31,11 +31,16 @@ const SAME_MOMENT = [
   "Sat Mar 14 15:09:26 +0000 2026",
   "Sat Mar 14 15:09:26 UTC 2026",
   "Sat Mar 14 16:09:26 2026 +0100",
+  "Sat Mar 14 03:09:26 PM UTC 2026",
+  "Sat Mar 14 15:09:26.000 UTC 2026",
+  "2026-03-14T15:09:26Z[UTC]",
 ];
 const NO_MOMENT = [
   ...none("no time zone", "2026-03-14T15:09:26", "20260314T150926", "Sat Mar 14 15:09:26 2026"),
   ...none("", "Sat Mar 14 15:09:26 EST 2026", "2026-03-14 15:09:26 (UTC)", "20260314T15092Z"),
   ...none("", "2026-03-14 15:09:26Z +01", "2026-03-14 15:09:26 +0100 +02", "2026-03-14T15:09:26Z 1"),
+  ...none("", "2026-03-14T15:09:26[Asia/Kolkata]", "2026-03-14T15:09:26+05:"),
+  ...none("span", "2026-03-14 10:00-11:00 CET", "Mar 14, 2026 10:00-11:30 (Room 4)", "3/14/2026 9:00-10:00"),
   ...none("no such day", "2026-02-30T00:00:00Z"),
   ...none("no such time", "2026-03-14T24:00:00Z", "2016-12-31T23:59:60Z", "2026-03-14T15:09:26+25:00"),
   ...none("", "", "now", "1773500966", "15:09:26Z", "2026-03-14T15:09:26 EST", "2026-03-14T15:09:26.Z"),
@@ -60,6 +65,10 @@ testType("DATE", Types.DATE, {
 testType("INSTANT", Types.INSTANT, {
   reads: [
     ...all(Temporal.Instant.from(MOMENT), ...SAME_MOMENT),
+    ...all(
+      Temporal.Instant.from("2026-03-14T14:00Z"),
+      ...["2026-03-14 10:00-04:00", "2026-03-14T10:00-04:00[America/New_York]", "3/14/2026 10:00 -04:00"],
+    ),
     ...all(
       new Temporal.Instant(123456789n),
       "1970-01-01T00:00:00.123456789Z",
@@ -127,7 +136,11 @@ testType("LOCAL_DATE_TIME", Types.LOCAL_DATE_TIME, {
     ...all(new Temporal.PlainDateTime(2026, 3, 14), "2026-03-14"),
     ...all(new Temporal.PlainDateTime(2026, 3, 4, 15, 9), "Wed Mar  4 15:09:00 2026"),
   ],
-  refuses: [...none("time zone", MOMENT, "2026-03-14T15:09+01:00"), ...none("", "15:09")],
+  refuses: [
+    ...none("zone would be lost", MOMENT, "2026-03-14T15:09+01:00"),
+    ...none("zone would be lost", "2026-03-14T15:09:26+05:30[Asia/Kolkata]", `${MOMENT}[UTC]`),
+    ...none("", "15:09", "2026-03-14T15:09:26[Asia/Kolkata]"),
+  ],
 });
 
 for (

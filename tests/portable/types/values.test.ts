@@ -1,11 +1,5 @@
-import { assert, assertEquals, assertThrows } from "@std/assert";
-import {
-  DeserializationError,
-  JsonDeserializationSchema,
-  Row,
-  type TypeInformation,
-  Types,
-} from "../../../mod.ts";
+import { assert, assertEquals } from "@std/assert";
+import { JsonDeserializationSchema, Row, type TypeInformation, Types } from "../../../mod.ts";
 import { bytes } from "../../support/streams.ts";
 
 const fromJson = <T>(type: TypeInformation<T>, json: unknown) =>
@@ -24,18 +18,4 @@ Deno.test("records do not share the dates and bytes of a GENERIC default", () =>
   const extra = fromJson(type, {}).extra as unknown[];
   assertEquals(extra, fallback);
   assert(extra.every((each, i) => each !== fallback[i]));
-});
-
-Deno.test("a zone's name in brackets is read only after an offset", () => {
-  for (const text of ["2026-03-14T15:09:26+05:30[Asia/Kolkata]", "2026-03-14T09:39:26Z[UTC]"]) {
-    assertEquals(String(fromJson(Types.INSTANT, text)), "2026-03-14T09:39:26Z");
-    assertThrows(() => fromJson(Types.LOCAL_DATE_TIME, text), DeserializationError, "zone would be lost");
-  }
-  for (const type of [Types.INSTANT, Types.LOCAL_DATE_TIME]) {
-    assertThrows(
-      () => fromJson<unknown>(type, "2026-03-14T15:09:26[Asia/Kolkata]"),
-      DeserializationError,
-      "expected",
-    );
-  }
 });
