@@ -4,6 +4,8 @@ export function print(value: unknown): string {
   if (Array.isArray(value) || value instanceof Set || ArrayBuffer.isView(value)) {
     return `[${Array.from(value as unknown[], print).join(", ")}]`;
   }
-  const hasNoText = value instanceof Object && value.toString === Object.prototype.toString;
-  return hasNoText ? print(new Map(Object.entries(value))) : String(value);
+  // Decoded data may have a field called `toString`.
+  const { toString } = Object(value);
+  const hasNoText = typeof toString !== "function" || toString === Object.prototype.toString;
+  return value && hasNoText ? print(new Map(Object.entries(value))) : String(value);
 }

@@ -56,6 +56,10 @@ Deno.test("a row or tuple prints what its collections and objects hold", () => {
     c: new Tuple2([4, 5], Row.of()),
   });
   assertEquals(String(row), "+I[{a=[1, null]}, [b], [2, 3], {c=([4, 5],+I[])}]");
+  assertEquals(
+    String(Row.of({ toString: 1 }, Object.create(null), undefined)),
+    "+I[{toString=1}, {}, undefined]",
+  );
 });
 
 Deno.test("a named row fits its type by name, and one without names by position", () => {
