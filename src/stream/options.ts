@@ -27,9 +27,9 @@ export interface StreamOptions<T> {
   readonly signal?: AbortSignal;
 }
 
-export const DEFAULT_MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
+export const DEFAULT_MAX_MESSAGE_BYTES = 16 << 20;
 /** How much of a WebSocket's input may wait for its reader, on either side. */
-export const DEFAULT_MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+export const DEFAULT_MAX_QUEUED_BYTES = 16 << 20;
 
 /** Throws a TypeError for options that cannot work. */
 export function checkOptions<T>(
