@@ -1,4 +1,4 @@
-// The same at full size: deno test -A --no-check tests/memory/two_gigabytes.ts
+// The same at full size: deno task test:large
 import { assert, assertEquals, assertRejects } from "@std/assert";
 import { assertFlat, SCENARIOS, underSmallHeap } from "./small_heap.ts";
 

@@ -1,4 +1,4 @@
-// Too slow for the default suite: deno test -A --no-check tests/memory/two_gigabytes.ts
+// Too slow for the default suite: deno task test:large
 import { assertFlat, SCENARIOS } from "./small_heap.ts";
 
 for (const scenario of SCENARIOS) {

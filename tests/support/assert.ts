@@ -32,7 +32,7 @@ function comparable(value: unknown, seen = new Map<unknown, unknown>()): unknown
     }
     return copy;
   }
-  const copy = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
+  const copy = Array.isArray(value) ? new Array(value.length) : Object.create(Object.getPrototypeOf(value));
   seen.set(value, copy);
   for (const [key, item] of Object.entries(value)) {
     Object.defineProperty(copy, key, { value: comparable(item, seen), enumerable: true });

@@ -104,8 +104,7 @@ Deno.test("a JSON array or a proxy's page is not taken for a stream without even
 Deno.test("bare JSON never joins the data that follows it without a blank line", async () => {
   assertEquals(await outline('{"error":"quota"}\ndata: a\n\n', sse), ["remote!"]);
   assertEquals(await outline('{"n":1}\nevent: note\ndata: a\n\n', sse), ["malformed!"]);
-  const untilDone = Framing.sse({ endMarker: "[DONE]" });
-  assertEquals(await outline('data: a\n\n{"error":"quota"}\ndata: [DONE]\n\n', untilDone), ["a", "remote!"]);
+  assertEquals(await outline('data: a\n\n{"error":"quota"}\ndata: [DONE]\n\n', marked), ["a", "remote!"]);
 });
 
 Deno.test("the limit is on an event's joined data", async () => {

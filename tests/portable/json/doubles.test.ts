@@ -39,9 +39,11 @@ Deno.test("JSON gives the nearest double for long decimals, even beside a halfwa
 });
 
 Deno.test("CSV gives the nearest double for long decimals, even beside a halfway point", async () => {
-  const input = bytes(`n,x\n0,0.5\n${texts.map((text) => `1,${text}\n`).join("")}`);
-  const [, ...records] = await Array.fromAsync(decode(input, csv));
-  assertEquals(records.map(({ x }) => x), texts.map(Number));
+  for (const [delimiter, quote, mark] of [[",", "", "."], [";", "", ","], [",", '"', ","]]) {
+    const rows = ["0.5", ...texts].map((text) => `1${delimiter}${quote}${text.replace(".", mark)}${quote}\n`);
+    const [, ...records] = await Array.fromAsync(decode(bytes(`n${delimiter}x\n${rows.join("")}`), csv));
+    assertEquals(records.map(({ x }) => x), texts.map(Number), rows[0]);
+  }
 });
 
 Deno.test("nearestDouble decides an ordinary number, and leaves a tie to the platform", () => {
