@@ -9,6 +9,7 @@ import { guardDeadLetters } from "../../src/stream/sink.ts";
 import { type BodyOptions, checkHandlerOptions, errorPolicyFor, type HandlerOptions } from "./options.ts";
 import { answerProblem, type Problem, problemOf, type ProblemResponse } from "./problem.ts";
 import { openBody } from "./request_body.ts";
+import { RequestSignal } from "./request_signal.ts";
 
 /** Options for {@link deserializer}. */
 export interface DeserializerOptions<T, C extends Context = Context>
@@ -32,9 +33,10 @@ export function deserializer<T, C extends Context = Context>(
   return async function deserializer(c, next) {
     const { source, framing } = openBody(c.req, schema, options);
     const onError = guardDeadLetters(errorPolicyFor(c as Context as C, options));
-    const driver = new Driver(source, schema, { ...options, framing, onError });
+    const abort = new RequestSignal(options.signal);
+    const driver = new Driver(source, schema, { ...options, framing, onError, signal: abort.signal });
     let failure: { error: DeserializationError; answer: () => Response } | undefined;
-    const records = watching(driver, (error) => {
+    const records = watching(driver, abort, (error) => {
       const { records: accepted, rejected } = driver.stats;
       const progress = { accepted, rejected, resumeAt: driver.position };
       let problem: Problem | undefined;
@@ -44,7 +46,7 @@ export function deserializer<T, C extends Context = Context>(
       failure = { error, answer };
     });
     c.set("records", new RecordStream(records));
-    await next();
+    await abort.listenDuring(next);
     if (!c.error) return;
     driver.cancel(c.error);
     // The app's own `onError` may have called it a 500.
@@ -52,15 +54,20 @@ export function deserializer<T, C extends Context = Context>(
   };
 }
 
-/** The driver, with a look at its error before the reader gets it. */
-function watching<T>(driver: Driver<T>, onFailure: (error: DeserializationError) => void): BatchSource<T> {
+/** The driver, with a look at its error before the reader gets it. Reading may outlast the handler. */
+function watching<T>(
+  driver: Driver<T>,
+  abort: RequestSignal,
+  onFailure: (error: DeserializationError) => void,
+): BatchSource<T> {
   return {
     stats: driver.stats,
     get interrupted() {
+      abort.catchUp();
       return driver.interrupted;
     },
     read: () =>
-      driver.read().catch((error) => {
+      abort.listenDuring(() => driver.read()).catch((error) => {
         if (error instanceof DeserializationError && !driver.interrupted) onFailure(error);
         throw error;
       }),

@@ -1,14 +1,15 @@
 // The handlers as a program sees them: their types, which the type checker tests here, and their options.
-import { assertEquals, assertThrows } from "@std/assert";
+import { assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { type Context, Hono } from "hono";
 import { hc } from "hono/client";
+import { getEventListeners } from "node:events";
 import { closeFrameOf } from "../../adapters/hono/close.ts";
-import { deserializer, ingest, ingestWebSocket } from "../../adapters/hono/mod.ts";
-import { DeserializationError, Framing, JsonDeserializationSchema, Types } from "../../mod.ts";
+import { deserializer, ingest, ingestWebSocket, streamRecords } from "../../adapters/hono/mod.ts";
+import { decode, DeserializationError, Framing, JsonDeserializationSchema, Types } from "../../mod.ts";
 import { allowsOrigin } from "../../adapters/hono/origin.ts";
 import { unlabelledJsonFraming } from "../../adapters/hono/unlabelled_json.ts";
 import { serveOnDeno } from "../support/runtimes.ts";
-import { readAnyCut } from "../support/streams.ts";
+import { readAnyCut, sleep, source } from "../support/streams.ts";
 
 const schema = new JsonDeserializationSchema(Types.POJO({ n: Types.INT }));
 const sink = () => {};
@@ -55,6 +56,49 @@ Deno.test("options that cannot work are refused when the route is made", () => {
     ["onError", () => deserializer(schema, { onError: "ignore" as never })],
   ] as const;
   for (const [option, make] of mistakes) assertThrows(make, TypeError, option);
+});
+
+Deno.test("an app-wide signal holds no request that is done, and still stops one that reads on", async () => {
+  const shutdown = new AbortController();
+  const { signal } = shutdown;
+  const listeners = () => getEventListeners(signal, "abort").length;
+  const app = new Hono()
+    .use(deserializer(schema, { signal }))
+    .post("/unread", (c) => c.text("no"))
+    .post("/first", async (c) => c.json((await c.var.records.getReader().read()).value))
+    .post("/echo", (c) => streamRecords(c, c.var.records, schema.getProducedType(), { onFailure() {} }));
+  const post = (path: string) =>
+    app.request(path, { method: "POST", body: source(['{"n":1}\n', '{"n":2}\n'], "stay open").stream });
+  for (const path of ["/unread", "/first"]) assertEquals([(await post(path)).status, listeners()], [200, 0]);
+
+  const echoed = decode(await post("/echo"), schema).values();
+  for (const n of [1, 2]) assertEquals((await echoed.next()).value, { n });
+  const waiting = echoed.next();
+  await sleep();
+  assertEquals(listeners(), 1);
+  shutdown.abort();
+  await assertRejects(() => waiting, Error, "broken off");
+  assertEquals(listeners(), 0);
+});
+
+Deno.test("an abort cancels a running handler's body, and is not missed once the handler has returned", async () => {
+  for (const when of ["running", "returned"]) {
+    const shutdown = new AbortController();
+    const abort = () => shutdown.abort(new RangeError("shutting down"));
+    const body = source(['{"n":1}\n{"n":2}\n'], "stay open");
+    let records!: AsyncIterator<unknown>;
+    const app = new Hono().post("/", deserializer(schema, { signal: shutdown.signal }), async (c) => {
+      records = c.var.records.values();
+      await records.next();
+      if (when === "running") abort();
+      return c.json(body.cancelled);
+    });
+    const response = await app.request("/", { method: "POST", body: body.stream });
+    assertEquals(await response.json(), when === "running");
+    abort();
+    await assertRejects(() => records.next(), RangeError, "shutting down");
+    assertEquals(body.cancelled, true);
+  }
 });
 
 Deno.test("a close reason stays JSON within 123 bytes", () => {
