@@ -69,6 +69,10 @@ function buildCheck(type: TypeInformation): Check {
       return is((value) => typeof value === "string");
     case "DOUBLE":
       return is((value) => typeof value === "number");
+    case "FLOAT":
+      return is((value) =>
+        typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value)
+      );
     case "VOID":
       return is((value) => value === null);
     case "BYTES":
@@ -137,8 +141,7 @@ function buildCheck(type: TypeInformation): Check {
   return (value) => {
     if (Number.isInteger(value) && Math.abs(value as number) <= limit) return value || 0;
     const parsed = Object(value) === value ? wrong(value) : parse(String(value));
-    if (typeof parsed !== typeof value || typeof parsed === "object") return wrong(value);
-    return kind === "FLOAT" ? value : parsed;
+    return typeof parsed !== typeof value || typeof parsed === "object" ? wrong(value) : parsed;
   };
 }
 

@@ -35,7 +35,11 @@ function buildWriter({ shape }: TypeInformation): Write {
     case "PRIMITIVE_ARRAY":
     case "SET": {
       const write = writerOf(shape.element);
-      return (value, depth) => `[${Array.from(value as unknown[], (element) => write(element, depth + 1))}]`;
+      return (value, depth) => {
+        let elements = "";
+        for (const element of value as unknown[]) elements += (elements && ",") + write(element, depth + 1);
+        return `[${elements}]`;
+      };
     }
     case "MAP":
       return mapWriter(shape.key, writerOf(shape.value));
