@@ -59,10 +59,10 @@ Deno.test("an app that decodes JSON over SSE bundles no other format, source or 
   assertEquals(files.filter((file) => unwanted.test(file.replace("deserialization", ""))), []);
 });
 
-// A ceiling just above today's size, so that growth is a decision.
-Deno.test("that app bundles to under 27 KiB gzipped", async () => {
+// A ceiling just above the present size, with room for zlib to differ between machines.
+Deno.test("that app bundles to under 27.5 KiB gzipped", async () => {
   const { gzipped } = await smallestApp();
-  assert(gzipped < 27 * 1024, `${gzipped} bytes`);
+  assert(gzipped < 27.5 * 1024, `${gzipped} bytes`);
 });
 
 Deno.test("npm and Deno get the same version and entry points", () => {
