@@ -1,5 +1,6 @@
 // Records as Kafka clients shape them.
 import { decodeUtf8, encodeUtf8 } from "../../src/framing/utf8.ts";
+import { viewOf } from "../../src/framing/view.ts";
 import { iteratorOf } from "../../src/stream/iterator.ts";
 import { ignore } from "../../src/stream/source.ts";
 import { show } from "../../src/types/mismatch.ts";
@@ -105,8 +106,7 @@ function pairsIn(header: object): [unknown, unknown][] {
 /** A plain view, since `slice` on a Node Buffer does not copy, and would pin the client's whole fetch. */
 function bytesOf(given: unknown, role: string): Uint8Array | null {
   if (given === null || given === undefined) return null;
-  if (ArrayBuffer.isView(given)) return new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
-  if (given instanceof ArrayBuffer) return new Uint8Array(given);
+  if (given instanceof ArrayBuffer || ArrayBuffer.isView(given)) return viewOf(given);
   if (typeof given === "string") return encodeUtf8(given);
   throw new TypeError(`A Kafka record's ${role} must be bytes or text, got ${show(given)}`);
 }

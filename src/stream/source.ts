@@ -1,3 +1,5 @@
+import { viewOf } from "../framing/view.ts";
+
 /** Where the driver gets its bytes. Every shell and adapter reduces its input to one of these. */
 export interface ByteSource {
   /** The next chunk, or `undefined` at a clean end. It is not called again until it settles. */
@@ -14,8 +16,7 @@ export const ignore = (): void => {};
 
 export function checkChunk(chunk: unknown): Uint8Array {
   if (chunk instanceof Uint8Array) return chunk;
-  if (chunk instanceof ArrayBuffer) return new Uint8Array(chunk);
-  if (ArrayBuffer.isView(chunk)) return new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.byteLength);
+  if (chunk instanceof ArrayBuffer || ArrayBuffer.isView(chunk)) return viewOf(chunk);
   throw new TypeError(
     `Expected a chunk of bytes, got ${typeof chunk}: text goes through a TextEncoderStream first`,
   );

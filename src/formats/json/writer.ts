@@ -1,4 +1,5 @@
 // Values to JSON text, in the spellings that the decoder reads back exactly.
+import { viewOf } from "../../framing/view.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
@@ -112,10 +113,7 @@ function writeUntyped(value: unknown, depth: number): string {
   if (depth >= MAX_DEPTH) throw new TypeError(`Cannot serialize: ${tooDeep().reason}`);
   if (value instanceof Date && Number.isNaN(+value)) throw new TypeError("Cannot serialize an invalid Date");
   if (value instanceof Uint8Array) return `"${toBase64(value)}"`;
-  if (value instanceof ArrayBuffer) return writeUntyped(new Uint8Array(value), depth);
-  if (value instanceof DataView) {
-    return writeUntyped(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), depth);
-  }
+  if (value instanceof ArrayBuffer || value instanceof DataView) return writeUntyped(viewOf(value), depth);
   if (value instanceof Row) return writeUntyped(value.toObject(), depth);
   if ("toJSON" in value && typeof value.toJSON === "function") return writeUntyped(value.toJSON(), depth + 1);
   const isObject = value instanceof Map
