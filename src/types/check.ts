@@ -50,6 +50,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** Whether writing its fields would give `{}` and lose its content, as with an Error, a RegExp or a Blob. */
+export function hidesContent(value: object): boolean {
+  return Object.prototype.toString.call(value) !== "[object Object]" &&
+    Object.values(value).every((field) => field === undefined);
+}
+
 function checkChild(type: TypeInformation, value: unknown, key: string | number, depth: number): unknown {
   if (depth >= MAX_DEPTH) throw tooDeep();
   const checked = checkerOf(type)(value, depth + 1);

@@ -1,5 +1,6 @@
 // Values to JSON text, in the spellings that the decoder reads back exactly.
 import { viewOf } from "../../framing/view.ts";
+import { hidesContent } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
@@ -125,10 +126,7 @@ function writeUntyped(value: unknown, depth: number): string {
   const entries = (value instanceof Map ? [...value] : Object.entries(value)).filter(([, each]) =>
     each !== undefined
   );
-  // An Error, a RegExp or a Blob keeps its content where no field shows it.
-  if (
-    !entries.length && !(value instanceof Map) && Object.prototype.toString.call(value) !== "[object Object]"
-  ) {
+  if (!(value instanceof Map) && hidesContent(value)) {
     throw new TypeError(`Cannot serialize: JSON cannot hold a ${show(value)}`);
   }
   return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${writeUntyped(each, depth + 1)}`)}}`;

@@ -1,7 +1,7 @@
 import { encode, encodeTimeSpecToTimestamp, ExtData } from "@msgpack/msgpack";
 import type { Framing } from "../../framing/framer.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite } from "../../types/check.ts";
+import { checkToWrite, hidesContent } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { asWriteError, Mismatch, show, under } from "../../types/mismatch.ts";
@@ -137,6 +137,7 @@ function packUntyped(value: unknown, depth: number): unknown {
   if (value instanceof Map) return packMap(GENERIC, GENERIC, value, depth);
   if ("toJSON" in value && typeof value.toJSON === "function") return packUntyped(value.toJSON(), depth + 1);
   if (Symbol.iterator in value) return packArray(GENERIC, value as unknown[], depth);
+  if (hidesContent(value)) throw new Mismatch("a value that MessagePack can hold", show(value));
   return packMap(GENERIC, GENERIC, Object.entries(value), depth);
 }
 

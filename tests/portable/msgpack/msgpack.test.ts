@@ -241,6 +241,8 @@ Deno.test("MessagePack: what cannot be written is a TypeError that names the fie
     [Types.POJO({ a: Types.LIST(Types.STRING) }), { a: ["", "\ud800"] }, "at $.a[1]"],
     [Types.GENERIC, { a: new Map([["b", 2n ** 64n]]) }, "at $.a.b"],
     [Types.GENERIC, { at: new Date(NaN) }, "at $.at, got an invalid Date"],
+    [Types.GENERIC, { cause: new Error("x") }, "at $.cause, got Error"],
+    [Types.GENERIC, [/x/], "at $[0], got RegExp"],
     [Types.GENERIC, cycle, "1000 levels"],
   ];
   for (const [type, value, mentions] of refused) {
