@@ -23,7 +23,7 @@ export * from "./src/types/type_json.ts";
 export { type Infer, TypeHint, type TypeLike, typeOf } from "./src/types/type_like.ts";
 export { Types } from "./src/types/types.ts";
 
-export type { ByteBuffer } from "./src/framing/byte_buffer.ts";
+export type { ByteBuffer } from "./src/bytes/byte_buffer.ts";
 export { Frame } from "./src/framing/frame.ts";
 export type { Boundary, Framer, FramerOptions, FrameWriter } from "./src/framing/framer.ts";
 export { Framing } from "./src/framing/framing.ts";

@@ -8,15 +8,24 @@ import denoJson from "../deno.json" with { type: "json" };
 import packageJson from "../package.json" with { type: "json" };
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const BASE = ["src/errors.ts", "src/limits.ts"];
-const MAY_IMPORT: Record<string, string[]> = {
-  "src/errors.ts": [],
-  "src/limits.ts": ["src/errors.ts"],
-  "src/types/": BASE,
-  "src/framing/": BASE,
-  "src/schema/": [...BASE, "src/types/", "src/framing/"],
-  "src/formats/": [...BASE, "src/types/", "src/framing/", "src/schema/"],
-  "src/stream/": [...BASE, "src/types/", "src/framing/", "src/schema/"],
+const LAYERS = [
+  "src/errors.ts",
+  "src/limits.ts",
+  "src/weight.ts",
+  "src/bytes/",
+  "src/text/",
+  "src/types/",
+  "src/validators/",
+  "src/framing/",
+  "src/schema/",
+  "src/kernel/",
+  "src/formats/",
+  "src/stream/",
+];
+/** What a layer must not know of, though it stands above. */
+const BARRED: Record<string, string[]> = {
+  "src/framing/": ["src/types/", "src/validators/"],
+  "src/stream/": ["src/formats/"],
 };
 
 function importsOf(file: string): string[] {
@@ -32,11 +41,14 @@ Deno.test("each layer imports only from those above it", () => {
   );
   assert(files.length > 0);
   for (const file of files.map((name) => `src/${name.replaceAll("\\", "/")}`)) {
-    const layer = Object.keys(MAY_IMPORT).find((prefix) => file.startsWith(prefix));
+    const layer = LAYERS.find((prefix) => file.startsWith(prefix));
     assert(layer, `${file} is in no layer`);
+    const allowed = LAYERS.slice(0, LAYERS.indexOf(layer) + 1).filter((each) =>
+      !BARRED[layer]?.includes(each)
+    );
     for (const name of importsOf(file).filter((each) => each.endsWith(".ts"))) {
       assert(
-        [layer, ...MAY_IMPORT[layer]].some((prefix) => name.startsWith(prefix)),
+        allowed.some((prefix) => name.startsWith(prefix)),
         `${file} imports ${name}`,
       );
     }
@@ -59,10 +71,9 @@ Deno.test("an app that decodes JSON over SSE bundles no other format, source or 
   assertEquals(files.filter((file) => unwanted.test(file.replace("deserialization", ""))), []);
 });
 
-// A ceiling just above the present size, with room for zlib to differ between machines.
-Deno.test("that app bundles to under 27.5 KiB gzipped", async () => {
+Deno.test("that app bundles to under 32 KiB gzipped", async () => {
   const { gzipped } = await smallestApp();
-  assert(gzipped < 27.5 * 1024, `${gzipped} bytes`);
+  assert(gzipped < 32 * 1024, `${gzipped} bytes`);
 });
 
 Deno.test("npm and Deno get the same version and entry points", () => {

@@ -15,7 +15,7 @@ import {
 import * as cdc from "../../src/formats/cdc/mod.ts";
 import { MessagePackDeserializationSchema } from "../../src/formats/msgpack/mod.ts";
 import { ProtobufDeserializationSchema } from "../../src/formats/protobuf/mod.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { checkOptions } from "../../src/stream/options.ts";
 import { AvroFileDeserializationSchema } from "../avro/mod.ts";
 import { asUsage, type FormatName, UsageError } from "./arguments.ts";

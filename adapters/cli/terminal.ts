@@ -1,6 +1,6 @@
 // Records go to standard output; errors and progress to standard error. The two may share a screen.
-import { joinBytes } from "../../src/framing/join.ts";
-import { decodeUtf8, encodeUtf8 } from "../../src/framing/utf8.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
+import { decodeUtf8, encodeUtf8 } from "../../src/bytes/utf8.ts";
 
 export interface Progress {
   readonly bytes: number;

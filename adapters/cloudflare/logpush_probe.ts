@@ -1,4 +1,4 @@
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 
 /** The bodies with which Logpush validates a destination: the documented one, and two that receivers have met. */

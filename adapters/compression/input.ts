@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 
 /** The most that an engine is given at once. */

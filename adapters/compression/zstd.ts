@@ -3,7 +3,7 @@
 import zlib from "node:zlib";
 import { DeserializationError } from "../../src/errors.ts";
 import { ZSTD_MAGIC } from "../../src/framing/text_start.ts";
-import { BLOCK_HEADER_BYTES, blockLayout, frameLayout } from "../../src/framing/zstd_layout.ts";
+import { BLOCK_HEADER_BYTES, blockLayout, frameLayout } from "../../src/bytes/zstd_layout.ts";
 import { Engine } from "./engine.ts";
 import { type CompressedInput, littleEndian } from "./input.ts";
 

@@ -3,10 +3,10 @@
 import { DeserializationError } from "../../src/errors.ts";
 import { JsonDeserializationSchema } from "../../src/formats/json/schema.ts";
 import { whole } from "../../src/framing/chunks.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
 import { checkPositive } from "../../src/stream/options.ts";
-import { toBase64 } from "../../src/types/base64.ts";
+import { toBase64 } from "../../src/text/base64.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { Types } from "../../src/types/types.ts";
 import { decode } from "../fetch/decode.ts";

@@ -1,6 +1,6 @@
 import { DeserializationError } from "../../src/errors.ts";
-import { ByteBuffer } from "../../src/framing/byte_buffer.ts";
-import { preview } from "../../src/framing/utf8.ts";
+import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
+import { preview } from "../../src/bytes/utf8.ts";
 import { type ByteSource, checkChunk, iterableSource, streamSource } from "../../src/stream/source.ts";
 import { refusingCompressed } from "./encoding.ts";
 

@@ -1,6 +1,6 @@
 // How a socket's sender is told about its stream.
 import type { ErrorCode } from "../../src/errors.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { Counts, Outcome } from "../../src/stream/sink.ts";
 import { OverrunError } from "./frame_queue.ts";
 import { errorForSender } from "./problem.ts";

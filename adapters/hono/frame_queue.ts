@@ -1,6 +1,6 @@
 import { DeserializationError } from "../../src/errors.ts";
-import { ByteBuffer } from "../../src/framing/byte_buffer.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 
 const LENGTH_BYTES = 4;

@@ -1,5 +1,5 @@
 import type { Context } from "hono";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { keepAlive } from "./keep_alive.ts";
 import { chunksOf, readerOf, type RecordReader, type Records } from "./response_chunks.ts";
 import type { ResponseFormat } from "./response_formats.ts";

@@ -1,4 +1,4 @@
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { iteratorOf } from "../../src/stream/iterator.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import type { ResponseFormat } from "./response_formats.ts";

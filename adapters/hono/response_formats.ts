@@ -1,10 +1,10 @@
 import { CsvSerializationSchema } from "../../src/formats/csv/serialization_schema.ts";
 import { JsonSerializationSchema } from "../../src/formats/json/serialization_schema.ts";
 import type { Framing } from "../../src/framing/framer.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { json } from "../../src/framing/json.ts";
 import { sse } from "../../src/framing/sse.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { SerializationSchema } from "../../src/schema/serialization_schema.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { acceptable } from "./accept.ts";

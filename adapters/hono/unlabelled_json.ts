@@ -1,6 +1,6 @@
 // Senders often do not say that they send JSON: curl calls a body a form, and fetch calls a string text.
-import { CLOSE_BRACKET, isSpace, LF, OPEN_BRACE, OPEN_BRACKET } from "../../src/framing/ascii.ts";
-import type { ByteBuffer } from "../../src/framing/byte_buffer.ts";
+import { CLOSE_BRACKET, isSpace, LF, OPEN_BRACE, OPEN_BRACKET } from "../../src/bytes/ascii.ts";
+import type { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import type { Framer, FramerOptions, Framing } from "../../src/framing/framer.ts";
 import { ValueScanner } from "../../src/framing/json_scanner.ts";
 import { BOM } from "../../src/framing/text_start.ts";

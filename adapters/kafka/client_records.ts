@@ -1,6 +1,6 @@
 // Records as Kafka clients shape them.
-import { decodeUtf8, encodeUtf8 } from "../../src/framing/utf8.ts";
-import { viewOf } from "../../src/framing/view.ts";
+import { decodeUtf8, encodeUtf8 } from "../../src/bytes/utf8.ts";
+import { viewOf } from "../../src/bytes/view.ts";
 import { iteratorOf } from "../../src/stream/iterator.ts";
 import { ignore } from "../../src/stream/source.ts";
 import { show } from "../../src/types/mismatch.ts";

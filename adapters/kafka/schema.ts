@@ -1,7 +1,7 @@
 import { DeserializationError, type MessageContext, messageOf } from "../../src/errors.ts";
 import type { Collector, DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { collectOne } from "../../src/schema/format_schema.ts";
-import { isProgramFault } from "../../src/schema/program_fault.ts";
+import { isCallbackFault } from "../../src/schema/callback_fault.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { Types } from "../../src/types/types.ts";
 import type { KafkaRecord } from "./record.ts";
@@ -95,7 +95,7 @@ function withKey<K>(
 }
 
 function blameKey(thrown: unknown): never {
-  if (isProgramFault(thrown)) throw thrown;
+  if (isCallbackFault(thrown)) throw thrown;
   const { code, reason, path } = thrown instanceof DeserializationError
     ? thrown
     : new DeserializationError("malformed", messageOf(thrown));

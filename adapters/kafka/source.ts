@@ -1,7 +1,7 @@
-import type { ByteBuffer } from "../../src/framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import { Frame } from "../../src/framing/frame.ts";
 import type { Framer, FramerOptions, Framing } from "../../src/framing/framer.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import type { Arrival, Arrivals } from "./record.ts";
 

@@ -1,4 +1,4 @@
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { isWorkerd } from "../fetch/runtime.ts";
 
 /** Headers, or a function that makes them anew for each connection. */

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
-import type { ByteBuffer } from "../../src/framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import type { Frame } from "../../src/framing/frame.ts";
 import type { Boundary } from "../../src/framing/framer.ts";
 import type { SseFramer } from "../../src/framing/sse_framer.ts";

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { basicToken, type Endpoint, unescapeBytes } from "./endpoint.ts";
 
 const CREDENTIAL_NAME = /auth|token|secret|key|pass|sig(nature)?$|cookie|credential|session|jwt/i;

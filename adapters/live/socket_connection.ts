@@ -1,8 +1,8 @@
 import { DeserializationError } from "../../src/errors.ts";
 import { Frame } from "../../src/framing/frame.ts";
 import type { Framer, FramerOptions, Framing } from "../../src/framing/framer.ts";
-import { joinBytes } from "../../src/framing/join.ts";
-import { encodeUtf8 } from "../../src/framing/utf8.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
+import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { type Connection, cutOff, Disconnection } from "./connection.ts";
 
 const NORMAL_CLOSURE = 1000;

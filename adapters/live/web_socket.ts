@@ -1,7 +1,7 @@
 import type { DeserializationError } from "../../src/errors.ts";
 import type { Framing } from "../../src/framing/framing.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { callProgram } from "../../src/schema/program_fault.ts";
+import { runCallback } from "../../src/schema/callback_fault.ts";
 import { checkOptions, checkPositive, DEFAULT_MAX_QUEUED_BYTES } from "../../src/stream/options.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { show } from "../../src/types/mismatch.ts";
@@ -111,8 +111,8 @@ class CursorDriver<T> extends FeedDriver<T> {
 
   override collect(record: T): void {
     // An end element often has a stand-in for its cursor, such as -1.
-    if (callProgram(this.#isEnd, record)) return super.collect(record);
-    const cursor = callProgram(this.#cursorOf, record);
+    if (runCallback(this.#isEnd, record)) return super.collect(record);
+    const cursor = runCallback(this.#cursorOf, record);
     const latest = this.#latest;
     // A server that resumes at the cursor may send its record in a new envelope, with the time of sending, say.
     const isLatest = latest && this.#replays.resumesAt(cursor) && areAlike(record, latest.record);

@@ -29,7 +29,7 @@ import {
   ProtobufDeserializationSchema,
   ProtobufSerializationSchema,
 } from "../../src/formats/protobuf/mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { block, header, record } from "../../tests/portable/avro/building.ts";
 import { bytes } from "../../tests/support/streams.ts";
 

@@ -6,7 +6,7 @@ import {
   readAvroHeader,
 } from "../../adapters/avro/mod.ts";
 import { decode, type DeserializationSchema, Framing, type StreamOptions, Types } from "../../mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { type Contest, type Contestant, repeatTo, streamOf, suite, type Workload } from "../workload.ts";
 import { orders, readings, type Sample } from "./avro/samples.ts";
 

@@ -1,5 +1,5 @@
 import { CsvDeserializationSchema, decode, type TypeInformation, Types } from "../../mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { type Contestant, repeatTo, streamOf, suite, type Workload } from "../workload.ts";
 import { Order, orderRows } from "./csv/orders.ts";
 import { papaParse, udsv } from "./csv/peers.ts";

@@ -9,7 +9,7 @@ import {
   JsonSerializationSchema,
 } from "../../mod.ts";
 import { TypeInformationSerializationSchema } from "../../src/formats/flink/mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { type Contest, type Contestant, streamOf, suite, type Workload } from "../workload.ts";
 import { orders, readings, type Sample } from "./avro/samples.ts";
 

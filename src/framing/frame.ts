@@ -1,5 +1,5 @@
 import { DeserializationError, type ErrorCode, type MessageContext } from "../errors.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 
 /** How much of a message that is too large goes on its error. */
 const EXCERPT_BYTES = 1024;

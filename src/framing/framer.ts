@@ -1,4 +1,4 @@
-import type { ByteBuffer } from "./byte_buffer.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Frame } from "./frame.ts";
 
 /** What follows the buffered bytes: more of the same chunk, another chunk, or nothing. */

@@ -1,6 +1,6 @@
 import type { FrameWriter, Framing } from "./framer.ts";
 import { JsonFramer } from "./json_framer.ts";
-import { encodeUtf8 } from "./utf8.ts";
+import { encodeUtf8 } from "../bytes/utf8.ts";
 
 /** Options for `Framing.json`. */
 export interface JsonFramingOptions {

@@ -9,8 +9,8 @@ import {
   OPEN_BRACKET,
   QUOTE,
   showByte,
-} from "./ascii.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+} from "../bytes/ascii.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer } from "./framer.ts";
 import { isOneValue } from "./json_lexer.ts";

@@ -17,8 +17,8 @@ import {
   QUOTE,
   SPACE,
   ZERO,
-} from "./ascii.ts";
-import { firstFlagged } from "./byte_buffer.ts";
+} from "../bytes/ascii.ts";
+import { firstFlagged } from "../bytes/byte_buffer.ts";
 import type { Frame } from "./frame.ts";
 
 /** The words as little-endian integers; of `false`, the first four letters. */

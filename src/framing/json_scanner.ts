@@ -10,8 +10,8 @@ import {
   OPEN_BRACKET,
   QUOTE,
   SPACE,
-} from "./ascii.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+} from "../bytes/ascii.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { skipAnyText } from "./json_lexer.ts";
 
 export function isPunctuation(byte: number): boolean {

@@ -1,5 +1,5 @@
-import { showByte } from "./ascii.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+import { showByte } from "../bytes/ascii.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer, Framing } from "./framer.ts";
 

@@ -1,5 +1,5 @@
-import { CR, isSpace, LF } from "./ascii.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+import { CR, isSpace, LF } from "../bytes/ascii.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer, FrameWriter, Framing } from "./framer.ts";
 import { BOM, passTextStart } from "./text_start.ts";

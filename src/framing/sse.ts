@@ -1,7 +1,7 @@
-import { CR, LF } from "./ascii.ts";
+import { CR, LF } from "../bytes/ascii.ts";
 import type { FrameWriter, Framing } from "./framer.ts";
 import { SseFramer } from "./sse_framer.ts";
-import { encodeUtf8 } from "./utf8.ts";
+import { encodeUtf8 } from "../bytes/utf8.ts";
 
 /** Options for `Framing.sse`. */
 export interface SseOptions {

@@ -1,11 +1,11 @@
 // The event stream of the HTML standard, section 9.2.6.
-import { COLON, CR, LF } from "./ascii.ts";
-import { ByteBuffer } from "./byte_buffer.ts";
+import { COLON, CR, LF } from "../bytes/ascii.ts";
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer } from "./framer.ts";
 import { type FieldName, fieldOf, findLineEnd, opensDocument, valueStart } from "./sse_line.ts";
 import { passTextStart } from "./text_start.ts";
-import { NOT_UTF8, preview } from "./utf8.ts";
+import { NOT_UTF8, preview } from "../bytes/utf8.ts";
 
 const NEWLINE = Uint8Array.of(LF);
 const TWO_LINE_FEEDS = 0x0a0a;

@@ -1,7 +1,7 @@
 // The parts of one line of an event stream, which begins at `input.start`.
-import { COLON, CR, LF, SPACE } from "./ascii.ts";
-import { type ByteBuffer, firstFlagged } from "./byte_buffer.ts";
-import { encodeUtf8 } from "./utf8.ts";
+import { COLON, CR, LF, SPACE } from "../bytes/ascii.ts";
+import { type ByteBuffer, firstFlagged } from "../bytes/byte_buffer.ts";
+import { encodeUtf8 } from "../bytes/utf8.ts";
 
 export type FieldName = "data" | "event" | "id" | "retry";
 

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../errors.ts";
-import type { ByteBuffer } from "./byte_buffer.ts";
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Boundary } from "./framer.ts";
 
 export const BOM = [0xef, 0xbb, 0xbf];

@@ -4,7 +4,7 @@ import { orThrow } from "../types/mismatch.ts";
 import { TypeInformation } from "../types/type_information.ts";
 import { type TypeLike, typeOf } from "../types/type_like.ts";
 import type { DeserializationSchema } from "./deserialization_schema.ts";
-import { refuseToWait, valueOf } from "./validate.ts";
+import { refuseToWait, valueOf } from "../validators/result.ts";
 
 /** A schema with only `deserialize` left to write. */
 export abstract class AbstractDeserializationSchema<T> implements DeserializationSchema<T> {

@@ -1,11 +1,11 @@
 import { DeserializationError, type MessageContext } from "../errors.ts";
-import { ByteBuffer } from "../framing/byte_buffer.ts";
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "../framing/frame.ts";
 import type { StandardSchema } from "../types/standard_schema.ts";
 import type { TypeLike } from "../types/type_like.ts";
 import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
-import { refuseToWait, valueOf } from "./validate.ts";
+import { refuseToWait, valueOf } from "../validators/result.ts";
 
 /** The options that every built-in schema takes. */
 export interface SchemaOptions<T> {

@@ -2,7 +2,7 @@ import { DeserializationError, type MessageContext, messageOf } from "../errors.
 import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
-import { isProgramFault } from "../schema/program_fault.ts";
+import { isCallbackFault } from "../schema/callback_fault.ts";
 import { MessageReader } from "./message_reader.ts";
 import {
   checkOptions,
@@ -211,7 +211,7 @@ export class Driver<T> implements Collector<T> {
   /** Applies `onError` to a message that gave an error. */
   #reject(frame: Frame, thrown: unknown): void {
     if (this.#done) return;
-    if (isProgramFault(thrown)) return this.#finish({ error: thrown });
+    if (isCallbackFault(thrown)) return this.#finish({ error: thrown });
     const error = locate(thrown, frame);
     const { onError = "fail" } = this.#options;
     const skippable = error.code === "malformed" || error.code === "invalid" || error.code === "too_large";

@@ -1,5 +1,5 @@
 import { DeserializationError, messageOf } from "../errors.ts";
-import { ByteBuffer } from "../framing/byte_buffer.ts";
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "../framing/frame.ts";
 import type { Boundary, Framer } from "../framing/framer.ts";
 

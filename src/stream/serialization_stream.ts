@@ -1,4 +1,4 @@
-import { joinBytes } from "../framing/join.ts";
+import { joinBytes } from "../bytes/join.ts";
 import type { Framing } from "../framing/framer.ts";
 import type { SerializationSchema } from "../schema/serialization_schema.ts";
 import { noFraming } from "./options.ts";

@@ -2,7 +2,7 @@
 // fault of the message, and not a failure of the sink.
 import { DeserializationError } from "../errors.ts";
 import type { FrameDecoder } from "../schema/format_schema.ts";
-import { callProgram } from "../schema/program_fault.ts";
+import { runCallback } from "../schema/callback_fault.ts";
 
 /** Says why a record is too large, if it is. */
 export type SizeLimit<T> = (record: T) => string | undefined;
@@ -22,7 +22,7 @@ export function withSizeLimit<T>(decode: FrameDecoder<T>, limit: SizeLimit<T>): 
     if (frame.end - frame.start <= SMALL_MESSAGE_BYTES) return decode(frame, out);
     return decode(frame, {
       collect(record) {
-        const reason = callProgram(limit, record);
+        const reason = runCallback(limit, record);
         if (reason) throw new DeserializationError("too_large", reason);
         out.collect(record);
       },

@@ -1,4 +1,4 @@
-import { viewOf } from "../framing/view.ts";
+import { viewOf } from "../bytes/view.ts";
 
 /** Where the driver gets its bytes. Every shell and adapter reduces its input to one of these. */
 export interface ByteSource {

@@ -4,7 +4,7 @@ import { assembler, fieldGetters, missingField, optionalOf } from "./composite.t
 import { textParser } from "./from_text.ts";
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
 import { asWriteError, Mismatch, show } from "./mismatch.ts";
-import { INTEGER_LIMITS } from "./numbers.ts";
+import { INTEGER_LIMITS } from "../text/numbers.ts";
 import { Row } from "./row.ts";
 import { type CompositeShape, type Field, perType } from "./shape.ts";
 import { isTemporal, TEMPORAL_CLASSES } from "./times.ts";

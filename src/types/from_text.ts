@@ -1,7 +1,7 @@
-import { fromBase64 } from "./base64.ts";
+import { fromBase64 } from "../text/base64.ts";
 import { Mismatch, show } from "./mismatch.ts";
-import { formatDecimal, INTEGER_LIMITS, parseDecimal, parseFloating, parseScaled } from "./numbers.ts";
-import { Advice, type DateOrder, parseTime } from "./spelled_times.ts";
+import { formatDecimal, INTEGER_LIMITS, parseDecimal, parseFloating, parseScaled } from "../text/numbers.ts";
+import { Advice, type DateOrder, parseTime } from "../text/spelled_times.ts";
 import { EPOCH_DIGITS } from "./times.ts";
 import type { TypeInformation } from "./type_information.ts";
 

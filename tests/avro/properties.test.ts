@@ -8,7 +8,7 @@ import { AvroFileDeserializationSchema, AvroSerializationSchema } from "../../ad
 import { DeserializationError, type TypeInformation, Types } from "../../mod.ts";
 import { DatumDecoder } from "../../src/formats/avro/decoder.ts";
 import { parseSchema } from "../../src/formats/avro/parse.ts";
-import { ByteBuffer } from "../../src/framing/byte_buffer.ts";
+import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import { Frame } from "../../src/framing/frame.ts";
 import { concat, cut, read } from "../support/streams.ts";
 import { Sampler } from "./samples.ts";

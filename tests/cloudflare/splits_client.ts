@@ -1,6 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import type { Split } from "@decant/streams/cloudflare";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { container, type Item } from "../portable/cloudflare/containers.ts";
 import { serveOnWorkerd } from "../support/runtimes.ts";
 import { bytes, type Chunk } from "../support/streams.ts";

@@ -1,5 +1,5 @@
 import { decompress } from "../../adapters/compression/mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 import { bytes, cut, drain } from "../support/streams.ts";
 import { assertSame, refusal } from "./oracles.ts";
 import type { Outcome, Subject } from "./subject.ts";

@@ -1,7 +1,7 @@
 // Sources and readers for the tests. Nothing here needs Deno.
 import { assertEquals, assertInstanceOf } from "@std/assert";
 import { decode, DeserializationError, type DeserializationSchema, type StreamOptions } from "../../mod.ts";
-import { joinBytes } from "../../src/framing/join.ts";
+import { joinBytes } from "../../src/bytes/join.ts";
 
 export type Chunk = string | Uint8Array;
 

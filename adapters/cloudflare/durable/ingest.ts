@@ -1,4 +1,4 @@
-import { encodeUtf8 } from "../../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../../src/bytes/utf8.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import type { StreamOptions } from "../../../src/stream/options.ts";
 import { batchLimits, type BatchOptions } from "../../../src/stream/sink.ts";

@@ -3,7 +3,7 @@
 //   decant/1 json
 //   {"name":"Fred","age":35}
 import { DeserializationError } from "../../../src/errors.ts";
-import { encodeUtf8 } from "../../../src/framing/utf8.ts";
+import { encodeUtf8 } from "../../../src/bytes/utf8.ts";
 import type { Encoding } from "./encoding.ts";
 
 const VERSION = "1";

@@ -1,6 +1,6 @@
 // The two kinds of input in whose middle the next message can be found.
 import type { AvroFileDeserializationSchema } from "../../../src/formats/avro/container/schema.ts";
-import { LF } from "../../../src/framing/ascii.ts";
+import { LF } from "../../../src/bytes/ascii.ts";
 import type { Framer, Framing } from "../../../src/framing/framer.ts";
 import { BOM } from "../../../src/framing/text_start.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";

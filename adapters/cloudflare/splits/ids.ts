@@ -2,7 +2,7 @@ import { DeserializationError } from "../../../src/errors.ts";
 import type { Frame } from "../../../src/framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../../../src/schema/format_schema.ts";
-import { callProgram } from "../../../src/schema/program_fault.ts";
+import { runCallback } from "../../../src/schema/callback_fault.ts";
 import { TypeHint } from "../../../src/types/type_like.ts";
 import type { PinnedObject } from "./object.ts";
 
@@ -38,7 +38,7 @@ export class IdentifyingSchema<T> extends FormatSchema<Identified<T>> {
     let count = 0;
     return this.#decode(frame, {
       collect: (record) => {
-        if (callProgram(this.#isEnd, record)) throw cannotEnd();
+        if (runCallback(this.#isEnd, record)) throw cannotEnd();
         out.collect({ id: `${this.#prefix}${position}:${count++}`, record });
       },
     });

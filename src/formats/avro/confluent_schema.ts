@@ -1,6 +1,6 @@
 import { DeserializationError, messageOf } from "../../errors.ts";
-import { showByte } from "../../framing/ascii.ts";
-import { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { showByte } from "../../bytes/ascii.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema } from "../../schema/format_schema.ts";

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../errors.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 
 /** Reads the value at the cursor. It throws a `Mismatch` for a value that does not fit its type. */

@@ -1,4 +1,4 @@
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 
 const SHORT_TEXT = 128;
 const NOT_ASCII = /[\u0080-\uffff]/;

@@ -4,7 +4,7 @@
 //
 // It may read past the end of its datum, which its caller finds out from where the cursor stops. Every loop and
 // length is checked against that end first.
-import { Program } from "../../schema/program.ts";
+import { GeneratedCode } from "../../kernel/generated_code.ts";
 import type { Read } from "./cursor.ts";
 import {
   readBoolean,
@@ -65,7 +65,7 @@ function middlingLong(target: string): string {
     } else`;
 }
 
-class ReaderWriter extends Program {
+class ReaderWriter extends GeneratedCode {
   /** The name of a function that does what `step.read` does. */
   reader(step: Step): string {
     const { parts } = step;

@@ -1,7 +1,7 @@
 // The readers of Avro's logical types. None rounds a value, and none knows of a time zone.
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { formatDecimal, rescale } from "../../types/numbers.ts";
+import { formatDecimal, rescale } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type Cursor, malformed, type Read } from "./cursor.ts";
 import { type DecimalLogical, logicalFor, NANOSECONDS_A_DAY, type TimeLogical } from "./logical.ts";

@@ -1,7 +1,7 @@
 // From an Avro schema's JSON to its nodes. Names are not held to the specification's alphabet, since Java
 // itself writes files that break it.
 import { clip, DeserializationError } from "../../errors.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import { Types } from "../../types/types.ts";

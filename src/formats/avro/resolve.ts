@@ -1,7 +1,7 @@
 // Schema resolution. Each step is planned from three things: the schema that wrote the bytes, the schema that
 // reads them (the same one, unless the user gave another), and the type that the value must have.
-import { ByteBuffer } from "../../framing/byte_buffer.ts";
-import { isPlainObject } from "../../schema/program.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { isPlainObject } from "../../kernel/generated_code.ts";
 import { absentValue } from "../../types/check.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";

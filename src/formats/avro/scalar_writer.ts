@@ -1,6 +1,6 @@
 // Writes single values. Only a float is ever rounded: any other value that would be is refused.
 import { Mismatch, show } from "../../types/mismatch.ts";
-import { parseDecimal, rescale } from "../../types/numbers.ts";
+import { parseDecimal, rescale } from "../../text/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import { isTemporal, TEMPORAL_CLASSES } from "../../types/times.ts";
 import { Encoder } from "./encoder.ts";

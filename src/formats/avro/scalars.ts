@@ -1,7 +1,7 @@
 // The readers of single values: Avro's promotions, wherever they lose nothing.
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { INTEGER_LIMITS } from "../../types/numbers.ts";
+import { INTEGER_LIMITS } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { logicalReader } from "./logical_readers.ts";

@@ -1,4 +1,4 @@
-import { QUOTE } from "../../framing/ascii.ts";
+import { QUOTE } from "../../bytes/ascii.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";

@@ -4,7 +4,7 @@ import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema } from "../../schema/format_schema.ts";
-import { valueOf } from "../../schema/validate.ts";
+import { valueOf } from "../../validators/result.ts";
 import { Row, RowKind } from "../../types/row.ts";
 import type { StandardResult, StandardSchema } from "../../types/standard_schema.ts";
 import type { TypeInformation } from "../../types/type_information.ts";

@@ -1,11 +1,11 @@
 // Debezium sends a decimal as base64 and a time as a count. Each becomes its usual text here, and the text
 // parser that all formats share then holds it to the column's type.
-import { OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
-import { fromBase64 } from "../../types/base64.ts";
+import { OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
+import { fromBase64 } from "../../text/base64.ts";
 import { textParser } from "../../types/from_text.ts";
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import { formatDecimal, parseScaled } from "../../types/numbers.ts";
+import { formatDecimal, parseScaled } from "../../text/numbers.ts";
 import { EPOCH_DIGITS } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";

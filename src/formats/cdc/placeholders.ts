@@ -1,5 +1,5 @@
 // What Debezium sends in place of a large value that the database's log left out.
-import { isSpace } from "../../framing/ascii.ts";
+import { isSpace } from "../../bytes/ascii.ts";
 import { optionalOf } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { unwrap } from "../../types/shape.ts";

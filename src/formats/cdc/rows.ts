@@ -1,7 +1,7 @@
 // A table's row from its columns, however the sender spells each of them.
 import { DeserializationError } from "../../errors.ts";
-import { OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { absentValue } from "../../types/check.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler, setOwn } from "../../types/composite.ts";

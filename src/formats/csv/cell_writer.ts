@@ -1,5 +1,5 @@
 // Values to the text of cells, in the spellings that the reader takes back exactly.
-import { toBase64 } from "../../types/base64.ts";
+import { toBase64 } from "../../text/base64.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import { unwrap } from "../../types/shape.ts";

@@ -1,5 +1,5 @@
-import { SPACE, TAB } from "../../framing/ascii.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { SPACE, TAB } from "../../bytes/ascii.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { DeserializationError } from "../../errors.ts";
 import type { Dialect } from "./dialect.ts";
 

@@ -1,4 +1,4 @@
-import { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import { type Dialect, SEMICOLON } from "./dialect.ts";
 import { split } from "./scanner.ts";

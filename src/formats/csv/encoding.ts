@@ -1,7 +1,7 @@
 // Rows and cells are found in the bytes as they came, so that positions and an error's bytes are the file's
 // own. Only the cells that are wanted become text.
 import { DeserializationError } from "../../errors.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 
 export const SET_ENCODING = 'set encoding to the file\'s own, such as "windows-1252" or "utf-16le"';
 

@@ -1,5 +1,5 @@
 // What one schema knows ahead of any stream.
-import { isPlainObject } from "../../schema/program.ts";
+import { isPlainObject } from "../../kernel/generated_code.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";
 import type { Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";

@@ -1,6 +1,6 @@
 import { DeserializationError } from "../../errors.ts";
-import { SPACE } from "../../framing/ascii.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { SPACE } from "../../bytes/ascii.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary, Framer } from "../../framing/framer.ts";
 import type { Cells } from "./cells.ts";

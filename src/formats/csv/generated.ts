@@ -1,11 +1,11 @@
 // Hot code: writes, for one type, a reader that finds a row's cells and reads their values in a single pass.
 // It takes only the usual spellings, and learns nothing from them. At anything else it gives up, and the
 // scanners and the plain decoder then read the row and write any error.
-import { addDigits, addFourDigits } from "../../schema/digit_source.ts";
-import { isPlainObject, Program } from "../../schema/program.ts";
+import { addDigits, addFourDigits } from "../../kernel/digit_source.ts";
+import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { absentValue } from "../../types/check.ts";
 import { optionalOf } from "../../types/composite.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
+import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../text/numbers.ts";
 import { type CompositeShape, unwrap } from "../../types/shape.ts";
 import type { Cells } from "./cells.ts";
 import { scanRichCell } from "./quick_scan.ts";
@@ -30,7 +30,7 @@ export function generateReader(
   readers: readonly FieldReader[],
 ): ReadAhead | undefined {
   if (readers.length > MAX_FIELDS || !readers.every((reader) => reader.isText || reader.quick)) return;
-  const program = new Program();
+  const program = new GeneratedCode();
   const constant = (value: unknown) => program.constant(value);
   const variables = readers.map((_, n) => `f${n}`);
   const rich = constant(scanRichCell);

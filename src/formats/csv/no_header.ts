@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../errors.ts";
-import { COMMA, isSpace } from "../../framing/ascii.ts";
+import { COMMA, isSpace } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Cells } from "./cells.ts";
 import { ANY, type Dialect } from "./dialect.ts";

@@ -1,5 +1,5 @@
 // Hot code: finds the cells of a usual row, sixteen bytes a step. It leaves every other row to `RowScanner`.
-import { CR, LF } from "../../framing/ascii.ts";
+import { CR, LF } from "../../bytes/ascii.ts";
 import { type Cells, ESCAPED, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
 import { ANY, type Dialect, NONE } from "./dialect.ts";
 

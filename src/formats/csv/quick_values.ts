@@ -1,11 +1,11 @@
 // Hot code: the usual spellings of values, straight from the bytes. Each function gives what the text
 // readers would, or `undefined` to leave the cell to them.
-import { DOT, MINUS, SPACE, ZERO } from "../../framing/ascii.ts";
-import { nearestDouble } from "../../schema/doubles.ts";
-import { readIsoTime } from "../../schema/iso_times.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
+import { DOT, MINUS, SPACE, ZERO } from "../../bytes/ascii.ts";
+import { nearestDouble } from "../../text/doubles.ts";
+import { readIsoTime } from "../../text/iso_times.ts";
+import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../text/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Column } from "./column.ts";
 
 /** Reads a cell that is not empty, is ASCII and has no escapes. */

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../errors.ts";
-import { SPACE } from "../../framing/ascii.ts";
+import { SPACE } from "../../bytes/ascii.ts";
 import type { Cells } from "./cells.ts";
 import type { ReadAhead } from "./generated.ts";
 import type { Table } from "./table.ts";

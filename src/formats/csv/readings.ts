@@ -1,5 +1,5 @@
 // The ways to split a row while its delimiter is not known.
-import { COMMA } from "../../framing/ascii.ts";
+import { COMMA } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Cells } from "./cells.ts";
 import { ANY, type Dialect, USUAL_DELIMITERS } from "./dialect.ts";

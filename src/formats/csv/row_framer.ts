@@ -1,6 +1,6 @@
 import { DeserializationError } from "../../errors.ts";
-import { CR, LF } from "../../framing/ascii.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { CR, LF } from "../../bytes/ascii.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary } from "../../framing/framer.ts";
 import { passTextStart } from "../../framing/text_start.ts";

@@ -1,6 +1,6 @@
 // Finds a row's cells and its end, in any dialect, and can stop at any byte to wait for more.
 import { DeserializationError } from "../../errors.ts";
-import { CR, LF, SPACE, TAB } from "../../framing/ascii.ts";
+import { CR, LF, SPACE, TAB } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { Cells, ESCAPED, MAX_COLUMNS, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
 import { ANY, type Dialect, USUAL_DELIMITERS } from "./dialect.ts";

@@ -1,5 +1,5 @@
 import type { DeserializationError } from "../../errors.ts";
-import { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Dialect } from "./dialect.ts";
 import type { Table } from "./table.ts";

@@ -1,5 +1,5 @@
 import type { FrameWriter, Framing } from "../../framing/framer.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";

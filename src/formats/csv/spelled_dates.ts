@@ -1,7 +1,7 @@
 // What a date does not show by itself: whether the day or the month comes first, and its century.
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import type { DateOrder } from "../../types/spelled_times.ts";
+import type { DateOrder } from "../../text/spelled_times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type Column, DAY_FIRST, MONTH_FIRST } from "./column.ts";
 import { SEMICOLON } from "./dialect.ts";

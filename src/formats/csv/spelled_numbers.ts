@@ -1,5 +1,5 @@
 // Numbers as people and spreadsheets spell them, brought into the one spelling that the exact parsers take.
-import { COMMA, DOT } from "../../framing/ascii.ts";
+import { COMMA, DOT } from "../../bytes/ascii.ts";
 import { textParser } from "../../types/from_text.ts";
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";

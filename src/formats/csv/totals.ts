@@ -1,5 +1,5 @@
 // A spreadsheet's row of totals often fits the type, and would count every amount twice.
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { type Cells, SPAN } from "./cells.ts";
 import { ColumnSums } from "./column_sums.ts";

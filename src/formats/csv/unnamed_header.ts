@@ -1,5 +1,5 @@
 import { clip, DeserializationError } from "../../errors.ts";
-import { TAB } from "../../framing/ascii.ts";
+import { TAB } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Cells } from "./cells.ts";
 import type { Dialect } from "./dialect.ts";

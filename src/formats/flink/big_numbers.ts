@@ -2,7 +2,7 @@
 import { checkerOf } from "../../types/check.ts";
 import { MAX_DIGITS, MAX_EXPONENT, tooManyDigits } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { formatDecimal, parseDecimal } from "../../types/numbers.ts";
+import { formatDecimal, parseDecimal } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { damaged, misfit } from "./faults.ts";

@@ -1,4 +1,4 @@
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { damaged, Fault } from "./faults.ts";

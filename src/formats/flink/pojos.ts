@@ -1,6 +1,6 @@
 // A POJO opens with a flag: null, the declared class, or a subclass by its name or its registration index.
-import { encodeUtf8 } from "../../framing/utf8.ts";
-import { isPlainObject, Program } from "../../schema/program.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { isObject } from "../../types/check.ts";
 import { assembler, fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
@@ -105,7 +105,7 @@ export function exactLayout(shape: CompositeShape, slots: Slot[], variant?: stri
 /** What `assembler` gives, where code can be generated. Storing by a key that varies is four times as slow. */
 function generatedAssembler(shape: CompositeShape): ((values: unknown[]) => unknown) | undefined {
   if (!isPlainObject(shape)) return;
-  const program = new Program();
+  const program = new GeneratedCode();
   const names = shape.fields.map((field) => field.name);
   const body = () => `${program.record(names, (n) => `values[${n}]`)} return record;`;
   return program.compile(program.define(shape, "values", body));

@@ -1,5 +1,5 @@
 // The types of a fixed size, all big-endian.
-import { INTEGER_LIMITS } from "../../types/numbers.ts";
+import { INTEGER_LIMITS } from "../../text/numbers.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";

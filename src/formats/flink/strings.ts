@@ -1,5 +1,5 @@
 // A string is its length plus one, and then each UTF-16 unit, all as varints. Only ASCII looks like UTF-8.
-import { SHORT_TEXT, shortAscii } from "../../framing/short_text.ts";
+import { SHORT_TEXT, shortAscii } from "../../bytes/short_text.ts";
 import { Types } from "../../types/types.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";

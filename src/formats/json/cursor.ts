@@ -1,7 +1,7 @@
-import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
-import { preview } from "../../framing/utf8.ts";
+import { preview } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";

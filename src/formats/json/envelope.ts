@@ -1,6 +1,6 @@
 // For JSON that wraps a record. Its parts come in any order, and some say how to read others, so it is
 // indexed first, and each part is then read where it lies.
-import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
+import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
 import { skipSpace } from "../../framing/json_lexer.ts";
 import { BOM } from "../../framing/text_start.ts";
 import { setOwn } from "../../types/composite.ts";

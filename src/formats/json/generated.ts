@@ -1,7 +1,7 @@
 // Hot code: writes a reader for each record and list of a type, so that V8 sees one shape at every site. It
 // calls the plain readers for whatever is unusual. A generated reader returns a value or gives up with
 // `undefined`, and the plain decoder then reruns to write the error.
-import { isPlainObject, Program } from "../../schema/program.ts";
+import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { absentValue } from "../../types/check.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";
@@ -30,7 +30,7 @@ export function generateReader(type: TypeInformation): Read | undefined {
   }
 }
 
-class ReaderWriter extends Program {
+class ReaderWriter extends GeneratedCode {
   readonly #space = this.constant(skipSpace);
 
   /** The name of the function that reads a type at `cursor.at`. */

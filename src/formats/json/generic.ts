@@ -1,11 +1,11 @@
 // JSON that no type describes.
-import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
+import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { isOneValue } from "../../framing/json_lexer.ts";
 import { setOwn } from "../../types/composite.ts";
 import { MAX_DEPTH } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { narrowInteger } from "../../types/numbers.ts";
+import { narrowInteger } from "../../text/numbers.ts";
 import type { Cursor } from "./cursor.ts";
 import { takeNumber } from "./numbers.ts";
 import { takeBoolean, takeNull } from "./scalars.ts";

@@ -1,5 +1,5 @@
-import { BACKSLASH, QUOTE } from "../../framing/ascii.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { BACKSLASH, QUOTE } from "../../bytes/ascii.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { Cursor } from "./cursor.ts";
 import { skipPlainText, skipString } from "../../framing/json_lexer.ts";
 import { spelledAt } from "./scalars.ts";

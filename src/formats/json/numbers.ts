@@ -1,9 +1,9 @@
 // Hot code: the usual spellings of numbers, straight from the bytes. For any other, a function here returns NaN
 // and leaves the cursor where it was.
-import { DOT, MINUS, ZERO } from "../../framing/ascii.ts";
+import { DOT, MINUS, ZERO } from "../../bytes/ascii.ts";
 import { isDigit, LETTER_E } from "../../framing/json_lexer.ts";
-import { nearestDouble } from "../../schema/doubles.ts";
-import { EXACT_DIGITS, POWERS_OF_TEN } from "../../types/numbers.ts";
+import { nearestDouble } from "../../text/doubles.ts";
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../../text/numbers.ts";
 import type { Cursor } from "./cursor.ts";
 
 /** No language prints a float that goes on for longer than this after its exact digits. */

@@ -1,5 +1,5 @@
 // The plain decoder: closures built once from a type. It is the reference, and it writes every error.
-import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../framing/ascii.ts";
+import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";

@@ -1,5 +1,5 @@
 // The plain readers of values that have fields.
-import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../framing/ascii.ts";
+import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
 import { absentValue } from "../../types/check.ts";
 import { assembler, missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";

@@ -1,7 +1,7 @@
 // Hot code: the text of a valid JSON string that has escapes or characters above ASCII.
-import { BACKSLASH } from "../../framing/ascii.ts";
+import { BACKSLASH } from "../../bytes/ascii.ts";
 import { ESCAPES, hexQuad, LETTER_U } from "../../framing/json_lexer.ts";
-import { textOfUnits, units } from "../../framing/short_text.ts";
+import { textOfUnits, units } from "../../bytes/short_text.ts";
 
 /** Up to this length, decoding by hand beats the fixed cost of calling TextDecoder and JSON.parse. */
 const SHORT_BYTES = 128;

@@ -1,11 +1,11 @@
 // The readers of single values. Each takes the usual spelling straight from the bytes, and leaves every
 // other one to the exact text parser that all formats share.
-import { MINUS, QUOTE } from "../../framing/ascii.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
-import { readIsoTime } from "../../schema/iso_times.ts";
+import { MINUS, QUOTE } from "../../bytes/ascii.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { readIsoTime } from "../../text/iso_times.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { INTEGER_LIMITS } from "../../types/numbers.ts";
+import { INTEGER_LIMITS } from "../../text/numbers.ts";
 import { TEMPORAL_CLASSES } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";

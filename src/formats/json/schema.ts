@@ -3,10 +3,10 @@ import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { json } from "../../framing/json.ts";
 import { lines } from "../../framing/lines.ts";
-import { preview } from "../../framing/utf8.ts";
+import { preview } from "../../bytes/utf8.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
-import { callProgram } from "../../schema/program_fault.ts";
+import { runCallback } from "../../schema/callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { isWrittenAsArray } from "./arrays.ts";
@@ -69,7 +69,7 @@ function throwIfRemoteError(frame: Frame, recognise: (message: Record<string, un
   } catch {
     return; // The record's own decoder judges the message.
   }
-  const found = typeof message === "object" && message !== null && callProgram(recognise, message);
+  const found = typeof message === "object" && message !== null && runCallback(recognise, message);
   if (!found) return;
   const text = typeof found === "string" ? clip(found, 300) : preview(frame.copy());
   throw new DeserializationError("remote", `the sender reported an error: ${text}`, { cause: message });

@@ -1,11 +1,11 @@
 import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../types/check.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { isWrittenAsArray } from "./arrays.ts";
-import { checkerToWrite } from "./validated.ts";
+import { checkerToWrite } from "../../validators/writing.ts";
 import { type Write, writerOf } from "./writer.ts";
 
 /**

@@ -1,9 +1,9 @@
 // Hot code: source text that reads the usual spelling of a scalar at `i` without a call, which makes small
 // records a third faster. Each shortcut ends in `else`, and the plain reader follows it.
-import { encodeUtf8 } from "../../framing/utf8.ts";
-import { addDigits, addFourDigits } from "../../schema/digit_source.ts";
-import type { Program } from "../../schema/program.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../types/numbers.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { addDigits, addFourDigits } from "../../kernel/digit_source.ts";
+import type { GeneratedCode } from "../../kernel/generated_code.ts";
+import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../text/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import { skipPlainText } from "../../framing/json_lexer.ts";
 import { takeTail } from "./numbers.ts";
@@ -17,7 +17,7 @@ const HAS_WHOLE_PART = "point > first && (bytes[first] !== 48 || point === first
 // `digit` is the next byte less 48: -2 for a point, and 21 or 53 for an exponent.
 const IS_SHORT = `${HAS_WHOLE_PART} && j - first <= ${EXACT_DIGITS} && digit !== -2 && (digit | 32) !== 53`;
 
-export function shortcut(shape: Shape, target: string, program: Program): string {
+export function shortcut(shape: Shape, target: string, program: GeneratedCode): string {
   const oneOf = (values: readonly unknown[]) =>
     values.map((value) => {
       const spelling = encodeUtf8(JSON.stringify(value));
@@ -39,7 +39,7 @@ export function shortcut(shape: Shape, target: string, program: Program): string
 }
 
 /** It reads as many digits as are exact, and calls for the rest of a longer fraction. */
-function floatShortcut(target: string, program: Program): string {
+function floatShortcut(target: string, program: GeneratedCode): string {
   const roomFor = (digits: number) => `j - first <= ${EXACT_DIGITS - digits}`;
   const store = `${target} = first > i ? -number : number;`;
   const tail = `${program.constant(takeTail)}(cursor, j, number, j - point - 1)`;

@@ -1,7 +1,7 @@
 import { DeserializationError } from "../../errors.ts";
-import { showByte } from "../../framing/ascii.ts";
+import { showByte } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
-import { decodeUtf8, preview } from "../../framing/utf8.ts";
+import { decodeUtf8, preview } from "../../bytes/utf8.ts";
 
 export const USE_JSON_FRAMING =
   "use Framing.json() for arrays of records and for JSON that is not one value a line";

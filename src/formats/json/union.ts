@@ -1,4 +1,4 @@
-import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../framing/ascii.ts";
+import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
 import { skipString } from "../../framing/json_lexer.ts";
 import { missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";

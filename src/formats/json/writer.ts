@@ -1,15 +1,15 @@
 // Values to JSON text, in the spellings that the decoder reads back exactly.
-import { viewOf } from "../../framing/view.ts";
+import { viewOf } from "../../bytes/view.ts";
 import { hidesContent } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
-import { formatDecimal } from "../../types/numbers.ts";
+import { formatDecimal } from "../../text/numbers.ts";
 import { Row } from "../../types/row.ts";
 import { type CompositeShape, perType, unwrap } from "../../types/shape.ts";
 import { EPOCH_DIGITS } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { toBase64 } from "../../types/base64.ts";
+import { toBase64 } from "../../text/base64.ts";
 import { keyParser } from "./plain.ts";
 
 /** Writes a value that has been checked against its type. */

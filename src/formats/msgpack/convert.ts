@@ -4,7 +4,7 @@ import { absentValue } from "../../types/check.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler, missingField, setOwn } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { narrowInteger } from "../../types/numbers.ts";
+import { narrowInteger } from "../../text/numbers.ts";
 import { type CompositeShape, perType, type UnionShape } from "../../types/shape.ts";
 import type { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";

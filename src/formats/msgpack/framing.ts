@@ -1,4 +1,4 @@
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary, Framer, Framing } from "../../framing/framer.ts";
 import { Header, NEVER_USED, NOT_MESSAGE_PACK } from "./header.ts";

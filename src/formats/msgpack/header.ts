@@ -1,5 +1,5 @@
 // How far a MessagePack value reaches, from its first bytes alone.
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 
 /** The one first byte that begins no value. */
 export const NEVER_USED = 0xc1;

@@ -3,7 +3,7 @@ import { ExtData } from "@msgpack/msgpack";
 import { checkerOf } from "../../types/check.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import { INTEGER_LIMITS } from "../../types/numbers.ts";
+import { INTEGER_LIMITS } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { epochNanoseconds, EVENT_TIME, TIMESTAMP } from "./times.ts";
 import type { Unpacked } from "./unpacked.ts";

@@ -1,6 +1,6 @@
 import { Decoder, type DecoderOptions, ExtData } from "@msgpack/msgpack";
 import { DeserializationError } from "../../errors.ts";
-import type { ByteBuffer } from "../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Header, NEVER_USED, NOT_MESSAGE_PACK } from "./header.ts";

@@ -1,7 +1,7 @@
 import type { DescMessage, MessageShape } from "@bufbuild/protobuf";
 import { BinaryReader } from "@bufbuild/protobuf/wire";
 import { clip, DeserializationError } from "../../errors.ts";
-import { showByte } from "../../framing/ascii.ts";
+import { showByte } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";

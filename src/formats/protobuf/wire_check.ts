@@ -4,7 +4,7 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { DeserializationError } from "../../errors.ts";
-import { decodeUtf8 } from "../../framing/utf8.ts";
+import { decodeUtf8 } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
 

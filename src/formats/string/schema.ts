@@ -1,7 +1,7 @@
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
-import { encodeUtf8 } from "../../framing/utf8.ts";
+import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";

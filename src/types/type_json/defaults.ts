@@ -1,5 +1,5 @@
 // The default of an `OPTIONAL` as JSON, exactly: a scalar as its text, and a `GENERIC` value with a type of its own.
-import { toBase64 } from "../base64.ts";
+import { toBase64 } from "../../text/base64.ts";
 import { subclassOf } from "../check.ts";
 import { typeOfClass } from "../class_analysis.ts";
 import { collectionOf } from "../collections.ts";
@@ -7,7 +7,7 @@ import { assembler, fieldGetters, optionalOf } from "../composite.ts";
 import { textParser } from "../from_text.ts";
 import { MAX_DEPTH } from "../../limits.ts";
 import { orThrow, show } from "../mismatch.ts";
-import { formatDecimal } from "../numbers.ts";
+import { formatDecimal } from "../../text/numbers.ts";
 import { Row, RowKind } from "../row.ts";
 import { type Class, type CompositeShape, unwrap } from "../shape.ts";
 import { EPOCH_DIGITS } from "../times.ts";

@@ -2,7 +2,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { Types } from "@decant/streams";
 import { MessagePackDeserializationSchema, MessagePackSerializationSchema } from "@decant/streams/msgpack";
-import { narrowInteger } from "../../../src/types/numbers.ts";
+import { narrowInteger } from "../../../src/text/numbers.ts";
 import { concat, hex, readAnyCut } from "../../support/streams.ts";
 import type { Check } from "../main.ts";
 

@@ -2,7 +2,7 @@ import { assertEquals } from "@std/assert";
 import { Types } from "../../../mod.ts";
 import { DatumDecoder } from "../../../src/formats/avro/decoder.ts";
 import { parseSchema } from "../../../src/formats/avro/parse.ts";
-import { ByteBuffer } from "../../../src/framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { Frame } from "../../../src/framing/frame.ts";
 import { concat } from "../../support/streams.ts";
 import { long, record } from "./building.ts";

@@ -1,7 +1,7 @@
 // Avro container files of `{ n, text }`, written by hand so that each block holds what a test says.
 import { Types } from "@decant/streams";
 import { deflateRawSync } from "node:zlib";
-import { joinBytes } from "../../../src/framing/join.ts";
+import { joinBytes } from "../../../src/bytes/join.ts";
 import { bytes, type Chunk, concat, hex } from "../../support/streams.ts";
 
 export const Item = Types.POJO({ n: Types.INT, text: Types.STRING });

@@ -10,7 +10,7 @@ import {
 import { CsvFormat } from "../../../src/formats/csv/format.ts";
 import { CsvFramer } from "../../../src/formats/csv/framer.ts";
 import { type RowDetails, tableBehind } from "../../../src/formats/csv/row_details.ts";
-import { ByteBuffer } from "../../../src/framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { concat, cut, read, summary } from "../../support/streams.ts";
 import { utf16 } from "./reading.ts";
 

@@ -2,7 +2,7 @@
 import * as fc from "fast-check";
 import { Row, RowKind, type TypeInformation, Types } from "../../../mod.ts";
 import { FlinkTypes } from "../../../src/formats/flink/mod.ts";
-import { formatDecimal } from "../../../src/types/numbers.ts";
+import { formatDecimal } from "../../../src/text/numbers.ts";
 import { tupleClass } from "../../../src/types/tuple.ts";
 
 interface Typed {

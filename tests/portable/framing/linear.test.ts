@@ -2,7 +2,7 @@
 // look at its bytes.
 import { assert, assertEquals } from "@std/assert";
 import { Frame, Framing } from "../../../mod.ts";
-import { ByteBuffer } from "../../../src/framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { bytes, type Chunk, concat, hex } from "../../support/streams.ts";
 
 /** A look at one byte or word counts 1, and a method of the array counts the bytes that it gives or passes. */

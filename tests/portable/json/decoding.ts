@@ -3,7 +3,7 @@ import { assertEquals, assertInstanceOf, assertStringIncludes } from "@std/asser
 import { DeserializationError, Frame, type TypeInformation, Types } from "../../../mod.ts";
 import { clip } from "../../../src/errors.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
-import { ByteBuffer } from "../../../src/framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { bytes, type Chunk, concat } from "../../support/streams.ts";
 
 /** A value as text that shows what `assertEquals` may overlook, such as the order of keys and entries. */

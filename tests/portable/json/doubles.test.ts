@@ -3,8 +3,8 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { CsvDeserializationSchema, decode, Types } from "../../../mod.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
-import { nearestDouble } from "../../../src/schema/doubles.ts";
-import { formatDecimal } from "../../../src/types/numbers.ts";
+import { nearestDouble } from "../../../src/text/doubles.ts";
+import { formatDecimal } from "../../../src/text/numbers.ts";
 import { bytes } from "../../support/streams.ts";
 import { decodeBoth } from "./decoding.ts";
 

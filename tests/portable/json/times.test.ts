@@ -1,7 +1,7 @@
 import { assert, assertEquals } from "@std/assert";
 import { Types } from "../../../mod.ts";
-import { readIsoTime } from "../../../src/schema/iso_times.ts";
-import { parseTime } from "../../../src/types/spelled_times.ts";
+import { readIsoTime } from "../../../src/text/iso_times.ts";
+import { parseTime } from "../../../src/text/spelled_times.ts";
 import { bytes } from "../../support/streams.ts";
 import { type Cases, exactly, testType } from "./decoding.ts";
 

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../../errors.ts";
-import type { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
 import { Cursor, malformed } from "../cursor.ts";
 import type { Node } from "../node.ts";

@@ -2,7 +2,7 @@
 import * as zlib from "node:zlib";
 import { decompress, decompressedLength } from "@stablelib/snappy";
 import { DeserializationError, messageOf } from "../../../errors.ts";
-import { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { show } from "../../../types/mismatch.ts";
 import { malformed } from "../cursor.ts";
 import { zstdFrames } from "./zstd_frames.ts";

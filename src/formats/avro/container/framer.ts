@@ -4,7 +4,7 @@
 //
 // A block's records are given only once its sync marker and checksum have been seen to be right.
 import { DeserializationError, messageOf } from "../../../errors.ts";
-import { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
 import type { Boundary, Framer } from "../../../framing/framer.ts";
 import { malformed } from "../cursor.ts";

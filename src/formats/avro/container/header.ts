@@ -1,7 +1,7 @@
 import { DeserializationError } from "../../../errors.ts";
-import { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
-import { decodeUtf8 } from "../../../framing/utf8.ts";
+import { decodeUtf8 } from "../../../bytes/utf8.ts";
 import { malformed } from "../cursor.ts";
 import { CONTAINER_MAGIC, guessWrapping } from "../prefixes.ts";
 import { type Parser, takeBytes, takeLong, waitFor } from "./parsing.ts";

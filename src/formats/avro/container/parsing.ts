@@ -1,5 +1,5 @@
 // The steps of a parser that is a generator: it yields `undefined` for more bytes, and so never reads one twice.
-import type { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import type { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Cursor } from "../cursor.ts";
 
 export type Parser<Result> = Generator<undefined, Result, void>;

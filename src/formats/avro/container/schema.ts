@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../../errors.ts";
-import { ByteBuffer } from "../../../framing/byte_buffer.ts";
+import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
 import type { Framing } from "../../../framing/framer.ts";
 import type { Collector } from "../../../schema/deserialization_schema.ts";

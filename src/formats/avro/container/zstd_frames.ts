@@ -1,6 +1,6 @@
 // Where the frames of Zstandard data lie (RFC 8878). Deno's zlib inflates only the first frame that it is
 // given, and takes a cut one for a whole one.
-import { BLOCK_HEADER_BYTES, blockLayout, frameLayout } from "../../../framing/zstd_layout.ts";
+import { BLOCK_HEADER_BYTES, blockLayout, frameLayout } from "../../../bytes/zstd_layout.ts";
 
 const MAGIC = 0xfd2fb528;
 /** With any last four bits, it opens a frame of notes for other tools. */

@@ -1,8 +1,8 @@
 // Standard Schema says how to read a value, not how to write one. Where a validator's output is also good
 // input, running it again still checks a record, and drops the fields that would otherwise leave by accident.
-import type { DeserializationError } from "../../errors.ts";
-import { refuseToWait, valueOf } from "../../schema/validate.ts";
-import type { StandardSchema } from "../../types/standard_schema.ts";
+import type { DeserializationError } from "../errors.ts";
+import { refuseToWait, valueOf } from "./result.ts";
+import type { StandardSchema } from "../types/standard_schema.ts";
 
 /** Returns what gives a record as it is to be written, or throws a TypeError. */
 export function checkerToWrite(validator: StandardSchema): (record: unknown) => unknown {

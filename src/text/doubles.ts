@@ -1,6 +1,6 @@
 // Hot code for the text formats: the double nearest to a decimal that has more digits than a double holds. Every
 // language prints a computed float with 16 or 17, and making a string for `Number` is much slower.
-import { POWERS_OF_TEN } from "../types/numbers.ts";
+import { POWERS_OF_TEN } from "./numbers.ts";
 
 /** Multiplying by this splits a double into two halves whose products are exact (Veltkamp). */
 const SPLITTER = 2 ** 27 + 1;

@@ -9,7 +9,7 @@ let programs = 0;
  * The source must hold only numbers and names that its writer made up. Whatever comes from a type or a schema
  * goes through `constant`, and so can never become code.
  */
-export class Program {
+export class GeneratedCode {
   readonly #constants = new Map<unknown, string>();
   readonly #functions = new Map<unknown, { name: string; parameters: string; body: () => string }>();
 
@@ -57,7 +57,7 @@ export class Program {
   }
 }
 
-/** Whether {@link Program.record} can make the type's values. */
+/** Whether {@link GeneratedCode.record} can make the type's values. */
 export function isPlainObject(shape: CompositeShape): boolean {
   return shape.kind === "POJO" && !shape.class && !shape.fields.some((field) => field.name === "__proto__");
 }

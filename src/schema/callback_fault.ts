@@ -3,7 +3,7 @@
 const faults = /* @__PURE__ */ new WeakSet<object>();
 
 /** Calls a user's callback from inside a schema. */
-export function callProgram<A, R>(callback: (argument: A) => R, argument: A): R {
+export function runCallback<A, R>(callback: (argument: A) => R, argument: A): R {
   try {
     return callback(argument);
   } catch (thrown) {
@@ -13,6 +13,6 @@ export function callProgram<A, R>(callback: (argument: A) => R, argument: A): R 
   }
 }
 
-export function isProgramFault(thrown: unknown): boolean {
+export function isCallbackFault(thrown: unknown): boolean {
   return faults.has(thrown as object);
 }

@@ -1,6 +1,6 @@
 // Hot code for the text formats: a time in full ISO 8601, straight from its bytes. It gives what `parseTime`
 // would, or `undefined` to leave the text to that.
-import { COLON, DOT, MINUS, PLUS, SPACE, ZERO } from "../framing/ascii.ts";
+import { COLON, DOT, MINUS, PLUS, SPACE, ZERO } from "../bytes/ascii.ts";
 
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 /** What the sum in `daysSince1970` comes to on 1 January 1970. */
