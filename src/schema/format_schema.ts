@@ -6,6 +6,7 @@ import type { TypeLike } from "../types/type_like.ts";
 import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
+import { currentScale, onThisScale, rewind, Scale, useScale, weighed } from "../weight.ts";
 
 /** The options that every built-in schema takes. */
 export interface SchemaOptions<T> {
@@ -48,7 +49,7 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
       return this.#decodeMessage(message, out, context);
     }
     const emit = () => collectOne(this.deserialize(message, context), out);
-    return this.prepare?.(message)?.then(emit) ?? emit();
+    return this.prepare?.(message)?.then(onThisScale(emit)) ?? emit();
   }
 
   /** Fetches what a message needs, so that a subclass's `deserialize`, which cannot wait, finds it ready. */
@@ -71,13 +72,20 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     if (!message) return; // A Kafka tombstone.
     const buffer = spareBuffer ?? new ByteBuffer();
     spareBuffer = undefined;
+    // Called from another schema or a callback, it adds to the weight of the message around it.
+    const outer = useScale(currentScale() ?? new Scale());
+    const before = weighed();
     try {
       buffer.append(message);
       const frame = Frame.take(buffer, buffer.start, buffer.end);
       frame.details = context;
       const pending = this.decodeFrame(frame, out);
       if (pending instanceof Promise) return pending;
+    } catch (error) {
+      rewind(before);
+      throw error;
     } finally {
+      useScale(outer);
       if (message.length < SPARE_BUFFER_BYTES) spareBuffer = buffer;
     }
   }

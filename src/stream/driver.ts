@@ -3,6 +3,7 @@ import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
 import { isCallbackFault } from "../schema/callback_fault.ts";
+import { Scale, useScale } from "../weight.ts";
 import { MessageReader } from "./message_reader.ts";
 import {
   checkOptions,
@@ -67,6 +68,7 @@ export class Driver<T> implements Collector<T> {
   readonly #options: StreamOptions<T>;
   readonly #messages: MessageReader;
   readonly #decode: FrameDecoder<T>;
+  readonly #scale: Scale;
   /** `requireEnd` as a function: a record that passes it shows that the stream is complete. */
   readonly #provesComplete?: (record: T) => boolean;
   /** If the input stopped now, the stream would be `truncated`. */
@@ -100,6 +102,7 @@ export class Driver<T> implements Collector<T> {
     this.#options = options;
     this.#messages = new MessageReader(framer, maxMessageBytes, resume?.offset ?? 0);
     this.stats.messages = resume?.index ?? 0;
+    this.#scale = new Scale(options.maxDecodedBytes);
     this.#decode = FormatSchema.decoderOf(schema);
     if (options.sizeLimit) this.#decode = withSizeLimit(this.#decode, options.sizeLimit);
     this.#awaitingEnd = Boolean(requireEnd ?? framing.requiresEnd);
@@ -189,7 +192,7 @@ export class Driver<T> implements Collector<T> {
       frame.index = this.stats.messages++;
       this.#frame = frame;
       this.#decodeMessage(frame);
-      bytes += frame.end - frame.start + frame.extraBytes;
+      bytes += frame.end - frame.start + frame.weight;
       if (this.#done || this.#deferred) return;
       this.#frame = undefined;
     }
@@ -197,14 +200,22 @@ export class Driver<T> implements Collector<T> {
 
   #decodeMessage(frame: Frame): void {
     if (frame.error) return this.#reject(frame, frame.error);
+    const outer = useScale(this.#scale.empty());
     try {
       const pending = this.#decode(frame, this);
       if (pending === undefined || typeof pending?.then !== "function") return;
       // Caught at once, since the reader may be slow to come back, or never come.
       const settled = Promise.resolve(pending).then(() => undefined, (error) => ({ error }));
-      this.#deferred = () => settled.then((failure) => failure && this.#reject(frame, failure.error));
+      this.#deferred = () =>
+        settled.then((failure) => {
+          frame.weight = this.#scale.weight;
+          if (failure) this.#reject(frame, failure.error);
+        });
     } catch (error) {
       this.#reject(frame, error);
+    } finally {
+      useScale(outer);
+      frame.weight = this.#scale.weight;
     }
   }
 

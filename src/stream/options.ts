@@ -14,6 +14,8 @@ export interface StreamOptions<T> {
   readonly onError?: ErrorPolicy;
   /** The most that one message may hold. The default is 16 MiB. */
   readonly maxMessageBytes?: number;
+  /** The most memory that one message's records may take, by an estimate. The default is 64 MiB. */
+  readonly maxDecodedBytes?: number;
   /** Whether the record that `isEndOfStream` accepts is emitted too. */
   readonly emitEnd?: boolean;
   /**
@@ -33,12 +35,12 @@ export const DEFAULT_MAX_QUEUED_BYTES = 16 << 20;
 
 /** Throws a TypeError for options that cannot work. */
 export function checkOptions<T>(
-  { onError = "fail", maxMessageBytes, idleTimeoutMs }: StreamOptions<T>,
+  { onError = "fail", maxMessageBytes, maxDecodedBytes, idleTimeoutMs }: StreamOptions<T>,
 ): void {
   if (onError !== "fail" && onError !== "skip" && typeof onError !== "function") {
     throw new TypeError('onError must be "fail", "skip" or a function');
   }
-  checkPositive({ maxMessageBytes, idleTimeoutMs });
+  checkPositive({ maxMessageBytes, maxDecodedBytes, idleTimeoutMs });
 }
 
 /** Throws a TypeError that names the first option that is given and not above zero. */

@@ -128,6 +128,8 @@ export class RecordQueue<T> {
   }
 
   #fill(): Promise<void> {
+    // The last records may be heavy, and must not be held while the next ones are made.
+    if (this.#taken === this.#batch.records.length) this.#replaceBatch({ records: [], frames: [] });
     return this.#filling ??= this.#source.read().then((batch) => {
       this.#filling = undefined;
       if (!batch) return this.#close(() => this.controller.close());

@@ -1,6 +1,7 @@
 import { DeserializationError } from "../errors.ts";
 import type { Frame } from "../framing/frame.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
+import { DEFAULT_MAX_DECODED_BYTES } from "../weight.ts";
 import { type Batch, Driver, type DriverOptions, MAX_TIMER_MS } from "./driver.ts";
 import { checkPositive, type ErrorPolicy } from "./options.ts";
 import { RecordTooLargeError } from "./size_limit.ts";
@@ -87,7 +88,7 @@ export class Delivery<T> {
     let reached = this.#mark(driver.position);
     let failure;
     try {
-      for (let batch; (batch = await driver.read());) {
+      for (let batch; (batch = await driver.read()); batch = undefined) {
         reached = this.#mark(driver.position);
         await this.#add(batch);
       }
@@ -102,16 +103,20 @@ export class Delivery<T> {
 
   async #add({ records, frames }: Batch<T>): Promise<void> {
     const { maxRecords, maxBytes } = this.#limits;
+    // A batch that waits must leave room for the next message, which may weigh all that is allowed.
+    const maxWeight = (this.#options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES) / 4;
     await this.#sinking;
     let previous: Frame | undefined;
     for (let i = 0; i < records.length; i++) {
       const frame = frames[i];
-      const bytes = frame === previous ? 0 : frame.end - frame.start + frame.extraBytes;
+      const bytes = frame === previous ? 0 : frame.end - frame.start;
       if (bytes > 0 && this.#open && this.#open.bytes + bytes > maxBytes) await this.#flush();
-      const open = this.#open ??= { records: [], bytes: 0, start: this.#mark(frame) };
+      const open = this.#open ??= { records: [], bytes: 0, weight: 0, start: this.#mark(frame) };
       open.bytes += bytes;
+      if (frame !== previous) open.weight += frame.weight;
       previous = frame;
-      if (open.records.push(records[i]) >= maxRecords) await this.#flush();
+      const heavy = open.weight >= maxWeight && frames[i + 1] !== frame;
+      if (open.records.push(records[i]) >= maxRecords || heavy) await this.#flush();
     }
     if (this.#open) this.#startTimer();
   }
@@ -160,6 +165,7 @@ type Mark = Omit<Progress, "accepted">;
 interface OpenBatch<T> {
   readonly records: T[];
   bytes: number;
+  weight: number;
   readonly start: Mark;
 }
 

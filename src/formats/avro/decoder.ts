@@ -2,6 +2,7 @@ import { clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { formatPath, Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { charge } from "../../weight.ts";
 import { Cursor, malformed, type Read } from "./cursor.ts";
 import { generateReader } from "./generated.ts";
 import type { Node } from "./node.ts";
@@ -39,7 +40,7 @@ export class DatumDecoder {
   decodeGenerated(frame: Frame, start = frame.start): unknown {
     if (!this.#generated) return;
     try {
-      return readWhole(this.#generated, new Cursor(frame.buffer, start, frame.end), frame);
+      return readWhole(this.#generated, new Cursor(frame.buffer, start, frame.end));
     } catch {
       return undefined;
     }
@@ -49,20 +50,20 @@ export class DatumDecoder {
   decodePlain(frame: Frame, start = frame.start): unknown {
     const cursor = new Cursor(frame.buffer, start, frame.end);
     try {
-      return readWhole(this.#plain, cursor, frame);
+      return readWhole(this.#plain, cursor);
     } catch (error) {
       throw locate(error, cursor.path ?? []);
     }
   }
 }
 
-function readWhole(read: Read, cursor: Cursor, frame: Frame): unknown {
+function readWhole(read: Read, cursor: Cursor): unknown {
   const value = read(cursor);
   const { at, start, end, values } = cursor;
   if (at !== end) {
     throw malformed(`the datum ends ${end - at} of ${end - start} bytes before its message does`);
   }
-  if (values > end - start) frame.extraBytes = values;
+  charge(values);
   return value;
 }
 

@@ -88,7 +88,7 @@ export class AvroFileDeserializationSchema<T> extends FormatSchema<T> {
       }
       if (frame.error) throw frame.error;
       values.push(this.#decodeDatum(frame));
-      size += frame.end - frame.start + frame.extraBytes + RECORD_OVERHEAD_BYTES;
+      size += frame.end - frame.start + RECORD_OVERHEAD_BYTES;
       if (size > MAX_WHOLE_FILE_BYTES) {
         const limit = `the limit of ${MAX_WHOLE_FILE_BYTES} bytes for a container that is one message`;
         throw new DeserializationError(

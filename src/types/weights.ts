@@ -1,0 +1,59 @@
+import { ARRAY, BIGINT, BUFFER, FLOAT, OBJECT, SLOT, STRING, TABLE, TIME } from "../weight.ts";
+import type { TypeInformation } from "./type_information.ts";
+
+/**
+ * What one value of the type weighs by itself. Its characters, bytes and elements, the values in its fields, and
+ * whatever a wrapper or a union stands for are charged as they are read.
+ */
+export function weightOf({ shape }: TypeInformation): number {
+  switch (shape.kind) {
+    case "FLOAT":
+    case "DOUBLE":
+    case "SAFE_LONG":
+      return FLOAT;
+    case "LONG":
+    case "BIG_INT":
+      return BIGINT;
+    case "STRING":
+    case "CHAR":
+    case "BIG_DEC":
+    case "DECIMAL":
+      return STRING;
+    case "DATE":
+    case "INSTANT":
+    case "EPOCH":
+    case "LOCAL_DATE":
+    case "LOCAL_TIME":
+    case "LOCAL_DATE_TIME":
+      return TIME;
+    case "BYTES":
+    case "PRIMITIVE_ARRAY":
+      return BUFFER;
+    case "LIST":
+    case "OBJECT_ARRAY":
+      return ARRAY;
+    case "SET":
+    case "MAP":
+      return TABLE;
+    case "ROW":
+      return 2 * ARRAY + SLOT * shape.fields.length;
+    case "TUPLE":
+    case "POJO":
+    case "CASE_CLASS":
+      return OBJECT + SLOT * shape.fields.length;
+    case "EITHER":
+      return 2 * OBJECT;
+    case "BOOLEAN":
+    case "VOID":
+    case "BYTE":
+    case "SHORT":
+    case "INT":
+    case "ENUM":
+    case "NULLABLE":
+    case "OPTIONAL":
+    case "LAZY":
+    case "UNION":
+    case "GENERIC":
+      return 0;
+  }
+}
