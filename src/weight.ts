@@ -102,3 +102,8 @@ export function onThisScale<A, R>(step: (argument: A) => R): (argument: A) => R 
     }
   };
 }
+
+/** A grown array without the room that `FIRST_PUSH` left in it, which would outweigh a few elements. */
+export function trimmed<T>(array: T[]): T[] {
+  return array.length > 0 && array.length < 32 ? array.slice() : array;
+}

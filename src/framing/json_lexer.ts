@@ -27,6 +27,7 @@ export const TRUE = 0x65757274;
 export const FALS = 0x736c6166;
 export const LETTER_E = 0x65;
 export const LETTER_U = 0x75;
+const CAPITAL_I = 0x49;
 
 /** The code unit that each letter after a backslash stands for, or 0. */
 export const ESCAPES: Uint8Array = new Uint8Array(256);
@@ -123,7 +124,7 @@ function skipDigits(bytes: Uint8Array, i: number): number {
 }
 
 export function skipNumber(bytes: Uint8Array, i: number): number {
-  if (bytes[i] === MINUS) i++;
+  if (bytes[i] === MINUS && bytes[++i] === CAPITAL_I) return skipSpelled(bytes, i);
   let start = i;
   i = bytes[i] === ZERO ? i + 1 : skipDigits(bytes, i);
   if (i >= 0 && bytes[i] === DOT) {
@@ -142,10 +143,16 @@ function skipWord(bytes: Uint8Array, view: DataView, i: number): number {
   const word = view.getInt32(i, true);
   if (word === NULL || word === TRUE) return i + 4;
   if (word === FALS && bytes[i + 4] === LETTER_E) return i + 5;
+  return skipSpelled(bytes, i);
+}
+
+/** JSON has no `NaN` or `Infinity`, but Python and DuckDB write them, and they have one reading. */
+function skipSpelled(bytes: Uint8Array, i: number): number {
+  const meant = ["NaN", "Infinity", "null", "true", "false"].find((each) => each.charCodeAt(0) === bytes[i]);
+  if (!meant) return ~i;
   // Point at the first wrong letter, so that a word that was cut off shows as cut off.
-  const meant = ["null", "true", "false"].find((each) => each.charCodeAt(0) === bytes[i]) ?? "";
   for (const letter of meant) if (bytes[i++] !== letter.charCodeAt(0)) return ~(i - 1);
-  return ~i;
+  return i;
 }
 
 /** Any value, inside `depth` containers. */

@@ -7,6 +7,7 @@ import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
 import { currentScale, onThisScale, rewind, Scale, useScale, weighed } from "../weight.ts";
+import { checkRoomToValidate } from "../validators/weight.ts";
 
 /** The options that every built-in schema takes. */
 export interface SchemaOptions<T> {
@@ -63,6 +64,7 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
   /** Emits a decoded value, through the validator if the type is a Standard Schema. */
   protected emit(value: unknown, out: Collector<T>): void | Promise<void> {
     if (!this.#validator) return out.collect(value as T);
+    checkRoomToValidate(value);
     const result = this.#validator.validate(value);
     if ("then" in result) return result.then((settled) => out.collect(valueOf(settled)));
     out.collect(valueOf(result));

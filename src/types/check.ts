@@ -5,11 +5,13 @@ import { textParser } from "./from_text.ts";
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
 import { asWriteError, Mismatch, show } from "./mismatch.ts";
 import { INTEGER_LIMITS } from "../text/numbers.ts";
+import { charge } from "../weight.ts";
 import { Row } from "./row.ts";
 import { type CompositeShape, type Field, perType } from "./shape.ts";
 import { isTemporal, TEMPORAL_CLASSES } from "./times.ts";
 import { Tuple } from "./tuple.ts";
 import type { TypeInformation } from "./type_information.ts";
+import { weightOfValue } from "./weights.ts";
 
 /** Returns the value as the type would have it (a copy, with defaults and only its fields) or a mismatch. */
 type Check = (value: unknown, depth: number) => unknown;
@@ -33,7 +35,9 @@ export function absentValue(field: Field): unknown {
   const optional = optionalOf(field.type);
   if (!optional) return missingField(field);
   const { fallback, inner } = optional;
-  return Object(fallback) === fallback ? checkerOf(inner)(copyData(fallback), 0) : fallback;
+  if (Object(fallback) !== fallback) return fallback;
+  charge(weightOfValue(fallback));
+  return checkerOf(inner)(copyData(fallback), 0);
 }
 
 /** A check copies what its type describes. This copies the plain data that `GENERIC` would pass on as it is. */

@@ -1,3 +1,4 @@
+import { addToSet } from "./keyed.ts";
 import type { CollectionShape } from "./shape.ts";
 
 type TypedArrayClass = { from(values: never[]): unknown; new (length: number): unknown };
@@ -14,7 +15,11 @@ export const TYPED_ARRAYS: Readonly<Partial<Record<string, TypedArrayClass>>> = 
 
 /** Turns decoded elements into the collection that `shape` describes. */
 export function collectionOf(shape: CollectionShape, elements: unknown[]): unknown {
-  if (shape.kind === "SET") return new Set(elements);
+  if (shape.kind === "SET") {
+    const set = new Set();
+    for (const element of elements) addToSet(set, element);
+    return set;
+  }
   const typed = shape.kind === "PRIMITIVE_ARRAY" && TYPED_ARRAYS[shape.element.shape.kind];
   return typed ? typed.from(elements as never[]) : elements;
 }

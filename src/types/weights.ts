@@ -1,4 +1,4 @@
-import { ARRAY, BIGINT, BUFFER, FLOAT, OBJECT, SLOT, STRING, TABLE, TIME } from "../weight.ts";
+import { ARRAY, BIGINT, BUFFER, ENTRY, FLOAT, OBJECT, SLOT, STRING, TABLE, TIME } from "../weight.ts";
 import type { TypeInformation } from "./type_information.ts";
 
 /**
@@ -56,4 +56,22 @@ export function weightOf({ shape }: TypeInformation): number {
     case "GENERIC":
       return 0;
   }
+}
+
+/** What a copy of a value that already exists weighs, such as a field's default. The copy shares its strings. */
+export function weightOfValue(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  if (ArrayBuffer.isView(value)) return BUFFER + value.byteLength;
+  const isTable = value instanceof Map || value instanceof Set;
+  let weight = isTable ? TABLE : value instanceof Date ? TIME : ARRAY;
+  for (const part of isTable ? value : Object.values(value)) {
+    weight += (isTable ? ENTRY : SLOT) + weightOfValue(part);
+  }
+  return weight;
+}
+
+/** What a scalar's characters, digits or bytes add to `weightOf` its type. An exponent can make them many. */
+export function weightOfContent(value: unknown): number {
+  if (typeof value === "string" || value instanceof Uint8Array) return value.length;
+  return typeof value === "bigint" && value !== BigInt.asIntN(64, value) ? value.toString(16).length >> 1 : 0;
 }

@@ -4,10 +4,11 @@ import type { Outcome } from "./subject.ts";
 
 const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
-/** The input as text, without the byte-order mark that we allow before a message. */
+/** The input as text, without the byte-order mark that we allow before a message, and with 0 for a bare NaN or infinity. */
 export function textOf(input: Uint8Array): string | undefined {
   try {
-    return decoder.decode(input).replace(/^[ \t\r\n]*\ufeff/, "");
+    const text = decoder.decode(input).replace(/^[ \t\r\n]*\ufeff/, "");
+    return text.replace(/("(?:[^"\\]|\\.)*")|-?Infinity|NaN/g, (_, string) => string ?? " 0 ");
   } catch {
     return undefined;
   }
@@ -31,6 +32,7 @@ export function assertValidity(input: Uint8Array, { errors: [error] }: Outcome):
 /** What `JSON.parse` would have made of an untyped value. */
 export function rounded(value: unknown): unknown {
   if (typeof value === "bigint") return Number(value);
+  if (typeof value === "number" && !Number.isFinite(value)) return 0;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(rounded);
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, rounded(each)]));

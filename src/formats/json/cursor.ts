@@ -6,6 +6,7 @@ import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { skipNumber, skipPlainText, skipSpace, skipString, skipValue } from "../../framing/json_lexer.ts";
+import { charge, STRING } from "../../weight.ts";
 import { richText } from "./rich_text.ts";
 import { syntaxError, USE_JSON_FRAMING } from "./syntax_error.ts";
 
@@ -86,16 +87,15 @@ export class Cursor {
     return false;
   }
 
-  /** Reads the string whose opening quote is at the cursor. */
-  string(): string {
+  /** Reads the string whose opening quote is at the cursor. It is charged if the record is to keep it. */
+  string(kept = false): string {
     const start = this.at + 1;
     const stop = skipPlainText(this.view, start);
-    if (this.bytes[stop] === QUOTE) {
-      this.at = stop + 1;
-      return this.buffer.ascii(start, stop);
-    }
-    this.moveTo(skipString(this.bytes, this.view, stop));
-    return richText(this.bytes, start, this.at - 1);
+    const plain = this.bytes[stop] === QUOTE;
+    this.moveTo(plain ? stop + 1 : skipString(this.bytes, this.view, stop));
+    // One character above Latin-1 makes V8 keep two bytes for every character.
+    if (kept) charge(STRING + (plain ? 1 : 2) * (this.at - start));
+    return plain ? this.buffer.ascii(start, stop) : richText(this.bytes, start, this.at - 1);
   }
 
   /** Reads a key and its colon. */

@@ -6,6 +6,7 @@ import { Cursor, type Read } from "./cursor.ts";
 import { generateReader } from "./generated.ts";
 import { parseNatively } from "./generic.ts";
 import { skipSpace } from "../../framing/json_lexer.ts";
+import { charge, rewind, weighed } from "../../weight.ts";
 import { readerOf } from "./plain.ts";
 
 /** Decodes whole JSON messages of one type. */
@@ -22,8 +23,11 @@ export class JsonDecoder {
 
   /** The message's value, or `undefined` if it is blank. Throws what is wrong with it. */
   decode(frame: Frame): unknown {
+    const before = weighed();
     const value = this.decodeFast(frame);
-    return value !== undefined ? value : this.decodePlain(frame);
+    if (value !== undefined) return value;
+    rewind(before);
+    return this.decodePlain(frame);
   }
 
   /** The same value as `decodePlain` gives, or `undefined` to give up. */
@@ -31,6 +35,8 @@ export class JsonDecoder {
     if (!this.#generated) return this.#generic ? parseNatively(frame) : undefined;
     const cursor = new Cursor(frame);
     try {
+      // For the characters of its strings.
+      charge(frame.end - frame.start);
       const value = this.#generated(cursor);
       return skipSpace(cursor.bytes, cursor.at) === frame.end ? value : undefined;
     } catch {

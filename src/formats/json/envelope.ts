@@ -3,8 +3,9 @@
 import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
 import { skipSpace } from "../../framing/json_lexer.ts";
 import { BOM } from "../../framing/text_start.ts";
-import { setOwn } from "../../types/composite.ts";
+import { OpenObject, putInMap } from "../../types/keyed.ts";
 import { Mismatch } from "../../types/mismatch.ts";
+import { charge, ELEMENT, STRING, TABLE } from "../../weight.ts";
 import type { Cursor } from "./cursor.ts";
 import { readGeneric } from "./generic.ts";
 import { takeNull } from "./scalars.ts";
@@ -23,8 +24,11 @@ export class Envelope {
     this.cursor = cursor;
     this.#path = path;
     if (cursor.bytes[cursor.at] !== OPEN_BRACE) throw this.error(cursor.mismatch("an object"));
+    charge(2 * TABLE);
     for (let more = cursor.enter(CLOSE_BRACE); more; more = cursor.next(CLOSE_BRACE)) {
-      this.members.set(cursor.key(), cursor.at);
+      const key = cursor.key();
+      charge(STRING + key.length);
+      putInMap(this.members, key, cursor.at);
       cursor.skipValue();
     }
   }
@@ -61,16 +65,16 @@ export class Envelope {
     if (!this.seek(name)) return;
     const { cursor } = this;
     if (cursor.bytes[cursor.at] !== QUOTE) throw this.error(cursor.mismatch("a string").under(name));
-    return cursor.string();
+    return cursor.string(true);
   }
 
   /** The other members as untyped JSON. */
   without(...names: string[]): Record<string, unknown> {
-    const rest = {};
+    const rest = new OpenObject();
     for (const name of this.members.keys()) {
-      if (!names.includes(name)) setOwn(rest, name, this.value(name) ?? null);
+      if (!names.includes(name)) rest.put(name, this.value(name) ?? null);
     }
-    return rest;
+    return rest.fields;
   }
 
   object(name: string): Envelope | undefined {
@@ -83,6 +87,7 @@ export class Envelope {
     if (cursor.bytes[cursor.at] !== OPEN_BRACKET) throw this.error(cursor.mismatch("an array").under(name));
     const objects: (Envelope | undefined)[] = [];
     for (let more = cursor.enter(CLOSE_BRACKET); more; more = cursor.next(CLOSE_BRACKET)) {
+      charge(ELEMENT);
       objects.push(
         takeNull(cursor) ? undefined : new Envelope(cursor, [...this.#path, name, objects.length]),
       );

@@ -7,11 +7,13 @@ import { collectionOf } from "../../types/collections.ts";
 import { assembler, optionalOf } from "../../types/composite.ts";
 import { MAX_DEPTH } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import type { CollectionShape, CompositeShape, UnionShape } from "../../types/shape.ts";
+import { type CollectionShape, type CompositeShape, type UnionShape, unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Read } from "./cursor.ts";
 import { Keys } from "./keys.ts";
 import { NULL, skipPlainText, skipSpace, skipValue } from "../../framing/json_lexer.ts";
+import { charge, ELEMENT, FIRST_PUSH } from "../../weight.ts";
+import { weightOf } from "../../types/weights.ts";
 import { readerOf } from "./plain.ts";
 import { SCRATCH, shortcut, spelledAt } from "./shortcuts.ts";
 import { unionReader } from "./union.ts";
@@ -42,9 +44,10 @@ class ReaderWriter extends GeneratedCode {
   #body(type: TypeInformation): string {
     const { shape } = type;
     if (shape.kind === "UNION") return this.#union(type, shape);
-    if ("element" in shape) return this.#list(shape);
+    if ("element" in shape) return this.#charge(weightOf(type) + FIRST_PUSH) + this.#list(shape);
     if (isGenerated(type) && "fields" in shape) {
-      return shape.positional ? this.#tuple(type, shape) : this.#record(shape);
+      const weight = shape.fields.reduce((sum, field) => sum + shortcutWeight(field.type), weightOf(type));
+      return this.#charge(weight) + (shape.positional ? this.#tuple(type, shape) : this.#record(shape));
     }
     return `let value; ${this.#value(type, "value")} cursor.at = i; return value;`;
   }
@@ -62,6 +65,10 @@ class ReaderWriter extends GeneratedCode {
       ? `if ((${target} = ${this.reader(type)}(cursor)) === undefined) return;`
       : `${target} = ${this.constant(readerOf(type))}(cursor); if (${this.#mismatched(target)}) return;`;
     return `${shortcut(shape, target, this)} { cursor.at = i; ${read} i = cursor.at; }`;
+  }
+
+  #charge(weight: number): string {
+    return `${this.constant(charge)}(${weight});`;
   }
 
   #mismatched(name: string): string {
@@ -94,7 +101,14 @@ class ReaderWriter extends GeneratedCode {
   #list(shape: CollectionShape): string {
     const plain = shape.kind === "LIST" || shape.kind === "OBJECT_ARRAY";
     return `const list = ${this.emptyArray()};
-      ${this.#eachItem("[", `let element; ${this.#value(shape.element, "element")} list.push(element);`)}
+      ${
+      this.#eachItem(
+        "[",
+        `${this.#charge(ELEMENT + shortcutWeight(shape.element))} let element; ${
+          this.#value(shape.element, "element")
+        } list.push(element);`,
+      )
+    }
       return ${plain ? "list" : `${this.constant(collectionOf)}(${this.constant(shape)}, list)`};`;
   }
 
@@ -175,6 +189,12 @@ class ReaderWriter extends GeneratedCode {
 function isGenerated({ shape }: TypeInformation): boolean {
   if ("fields" in shape) return shape.fields.length > 0 && shape.fields.length <= MAX_FIELDS;
   return shape.kind === "UNION" || "element" in shape;
+}
+
+/** A shortcut charges nothing, so its container does for it. */
+function shortcutWeight(type: TypeInformation): number {
+  const inner = unwrap(type);
+  return isGenerated(inner) ? 0 : weightOf(inner);
 }
 
 function variables({ fields }: CompositeShape): string {

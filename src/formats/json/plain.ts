@@ -7,8 +7,11 @@ import { perType, unwrap } from "../../types/shape.ts";
 import type { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { ARRAY, charge, STRING, TIME } from "../../weight.ts";
+import { weightOf, weightOfContent } from "../../types/weights.ts";
+import { putInMap } from "../../types/keyed.ts";
 import type { Cursor, Read } from "./cursor.ts";
-import { readElements, readGeneric } from "./generic.ts";
+import { keepMismatch, readElements, readGeneric } from "./generic.ts";
 import { recordReader } from "./records.ts";
 import { scalarReader, takeNull } from "./scalars.ts";
 import { unionReader } from "./union.ts";
@@ -68,7 +71,10 @@ function arrayReader(
   finish: (all: unknown[]) => unknown,
 ): Read {
   const read = readerOf(element);
+  // `readElements` charges the array, which is all there is to a list.
+  const weight = Math.max(weightOf(type) - ARRAY, 0);
   return (cursor) => {
+    charge(weight);
     const elements = cursor.bytes[cursor.at] === OPEN_BRACKET
       ? readElements(cursor, read)
       : cursor.mismatch(type);
@@ -106,26 +112,29 @@ export function keyParser(key: TypeInformation): ((text: string) => unknown) | u
 
 function mapReader(type: TypeInformation, key: TypeInformation, value: TypeInformation): Read {
   const readPairs = arrayReader(type, Types.TUPLE(key, value), (pairs) => {
-    return new Map(pairs.map((pair) => (pair as Tuple<[unknown, unknown]>).toArray()));
+    const map = new Map();
+    for (const pair of pairs as Tuple<[unknown, unknown]>[]) {
+      putInMap(map, pair.getField(0), pair.getField(1));
+    }
+    return map;
   });
   const parseKey = keyParser(key);
+  const keyWeight = key.shape.kind === "LAZY" ? TIME : weightOf(unwrap(key)) || STRING;
   const readValue = readerOf(value);
   return (cursor) => {
     if (!parseKey || cursor.bytes[cursor.at] !== OPEN_BRACE) return readPairs(cursor);
+    charge(weightOf(type));
     const map = new Map();
     let mismatched = false;
     for (let more = cursor.enter(CLOSE_BRACE); more; more = cursor.next(CLOSE_BRACE)) {
       const name = cursor.key();
       const parsed = parseKey(name);
+      charge(keyWeight + weightOfContent(parsed));
       const read = readValue(cursor);
       const entry = parsed instanceof Mismatch ? parsed : read;
-      if (entry instanceof Mismatch) {
-        entry.under(name);
-        mismatched = true;
-      }
-      map.set(parsed, entry);
+      if (keepMismatch(entry, name)) mismatched = true;
+      putInMap(map, parsed, entry);
     }
-    // A mismatch waits until now, since the last of two equal keys wins.
     return (mismatched && [...map.values()].find((entry) => entry instanceof Mismatch)) || map;
   };
 }

@@ -1,12 +1,14 @@
 // The plain readers of values that have fields.
-import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
+import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
 import { absentValue } from "../../types/check.ts";
 import { assembler, missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { CompositeShape, Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { charge } from "../../weight.ts";
+import { weightOf } from "../../types/weights.ts";
 import type { Cursor, Read } from "./cursor.ts";
-import { readElements } from "./generic.ts";
+import { passRest } from "./generic.ts";
 import { Keys } from "./keys.ts";
 
 /** Reads an object by its keys. A tuple, or a row without names, may also be an array. */
@@ -16,6 +18,7 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
   const readers = fields.map((field) => readerOf(field.type));
   const keys = new Keys(fields.map((field) => field.name));
   const assemble = assembler(shape);
+  const weight = weightOf(type);
   const noValues: unknown[] = fields.map(() => undefined);
 
   function readObject(cursor: Cursor): unknown {
@@ -43,12 +46,13 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
   }
 
   function readArray(cursor: Cursor): unknown {
-    const values = readElements(
-      cursor,
-      (_, i) => readers[i] ? readers[i](cursor) : cursor.mismatch("no more fields"),
-    );
-    if (values instanceof Mismatch) return values;
-    for (let i = values.length; i < fields.length; i++) {
+    const values = noValues.slice();
+    let i = 0;
+    for (let more = cursor.enter(CLOSE_BRACKET); more; more = cursor.next(CLOSE_BRACKET), i++) {
+      const value = values[i] = i < fields.length ? readers[i](cursor) : cursor.mismatch("no more fields");
+      if (value instanceof Mismatch) return passRest(cursor, value.under(i));
+    }
+    for (; i < fields.length; i++) {
       values[i] = absentValue(fields[i]);
       if (values[i] instanceof Mismatch) return new Mismatch(String(fields[i].type), "nothing").under(i);
     }
@@ -57,6 +61,7 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
 
   return (cursor) => {
     const first = cursor.bytes[cursor.at];
+    charge(weight);
     if (first === OPEN_BRACE) return readObject(cursor);
     if (first === OPEN_BRACKET && positional) return readArray(cursor);
     return cursor.mismatch(type);

@@ -10,6 +10,8 @@ import { TEMPORAL_CLASSES } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { FALS, isDigit, LETTER_E, NULL, skipPlainText, TRUE } from "../../framing/json_lexer.ts";
+import { BIGINT, charge, FLOAT, TIME } from "../../weight.ts";
+import { weightOf, weightOfContent } from "../../types/weights.ts";
 import { takeNumber } from "./numbers.ts";
 
 export function startsNumber(byte: number): boolean {
@@ -30,12 +32,26 @@ export function takeBoolean(cursor: Cursor): boolean | undefined {
   return word === TRUE;
 }
 
+/** Reads a bare `NaN`, `Infinity` or `-Infinity`. */
+export function takeNonFinite(cursor: Cursor): number | undefined {
+  for (const value of [NaN, Infinity, -Infinity]) {
+    const spelling = String(value);
+    let length = 0;
+    while (cursor.bytes[cursor.at + length] === spelling.charCodeAt(length)) length++;
+    if (length < spelling.length) continue;
+    cursor.at += length;
+    return value;
+  }
+}
+
 function takeIsoTime(cursor: Cursor, kind: string): object | undefined {
   const { bytes, view, at } = cursor;
   if (bytes[at] !== QUOTE) return;
   const end = skipPlainText(view, at + 1);
   const time = bytes[end] === QUOTE ? readIsoTime(kind, bytes, at + 1, end) : undefined;
-  if (time) cursor.at = end + 1;
+  if (!time) return;
+  charge(TIME);
+  cursor.at = end + 1;
   return time;
 }
 
@@ -45,7 +61,7 @@ export function scalarReader(type: TypeInformation): Read {
   const readText = textReader(type);
   switch (kind) {
     case "STRING":
-      return (cursor) => cursor.bytes[cursor.at] === QUOTE ? cursor.string() : cursor.mismatch(type);
+      return (cursor) => cursor.bytes[cursor.at] === QUOTE ? cursor.string(true) : cursor.mismatch(type);
     case "BOOLEAN":
       return (cursor) => takeBoolean(cursor) ?? cursor.mismatch(type);
     case "VOID":
@@ -56,13 +72,16 @@ export function scalarReader(type: TypeInformation): Read {
     case "BIG_INT":
       return (cursor) => {
         const value = takeNumber(cursor, false);
-        return Number.isNaN(value) ? readText(cursor) : BigInt(value);
+        if (Number.isNaN(value)) return readText(cursor);
+        charge(BIGINT);
+        return BigInt(value);
       };
     case "FLOAT":
     case "DOUBLE":
       return (cursor) => {
         const value = takeNumber(cursor, true);
-        return Number.isNaN(value) ? readText(cursor) : value;
+        charge(FLOAT);
+        return Number.isNaN(value) ? takeNonFinite(cursor) ?? readText(cursor) : value;
       };
     case "DATE":
     case "INSTANT":
@@ -74,7 +93,9 @@ export function scalarReader(type: TypeInformation): Read {
     case "INT":
     case "SAFE_LONG": {
       const limit = INTEGER_LIMITS[kind] ?? Infinity;
+      const weight = weightOf(type);
       return (cursor) => {
+        charge(weight);
         const start = cursor.at;
         const value = takeNumber(cursor, false);
         if (value <= limit && value >= -limit) return value;
@@ -95,16 +116,19 @@ function textReader(type: TypeInformation): Read {
   const onlyNumber = kind in INTEGER_LIMITS;
   const numeric = onlyNumber || floating || /LONG|BIG|DECIMAL|EPOCH/.test(kind);
   const isTime = kind === "DATE" || kind in TEMPORAL_CLASSES;
+  const weight = floating ? 0 : weightOf(type);
   return (cursor) => {
     const start = cursor.at;
     const first = cursor.bytes[start];
     let advice;
     if (first === QUOTE && !onlyNumber) {
       const value = parse(cursor.string());
-      // JSON has no spelling for NaN and the infinities, so only they may be floats in quotes.
+      charge(weight && weight + weightOfContent(value));
+      // Strict JSON has no spelling for NaN and the infinities, so only they may be floats in quotes.
       if (!floating || !Number.isFinite(value)) return value;
     } else if (startsNumber(first) && numeric) {
       const value = parse(cursor.numberText());
+      charge(weight && weight + weightOfContent(value));
       if (!(value instanceof Mismatch)) return value;
     } else if (startsNumber(first) && isTime) {
       advice = "a number needs its unit: use Types.EPOCH";

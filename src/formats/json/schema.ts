@@ -9,6 +9,7 @@ import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts"
 import { runCallback } from "../../schema/callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { rewind, weighed } from "../../weight.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { JsonDecoder } from "./decoder.ts";
 
@@ -63,11 +64,14 @@ export function jsonFramingFor(mediaType: string): Framing | undefined {
 let untyped: JsonDecoder | undefined;
 
 function throwIfRemoteError(frame: Frame, recognise: (message: Record<string, unknown>) => unknown): void {
+  const before = weighed();
   let message;
   try {
     message = (untyped ??= new JsonDecoder(Types.GENERIC)).decode(frame) as Record<string, unknown> | null;
   } catch {
     return; // The record's own decoder judges the message.
+  } finally {
+    rewind(before);
   }
   const found = typeof message === "object" && message !== null && runCallback(recognise, message);
   if (!found) return;

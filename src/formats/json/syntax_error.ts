@@ -34,7 +34,6 @@ export function syntaxError(frame: Frame, at: number): DeserializationError {
 
 /** Names what other languages allow and JSON does not. */
 function notJson(before: string, rest: string): string | undefined {
-  if (/^(NaN|Infinity)/.test(rest)) return "NaN and Infinity need quotes";
   if (/^\/[/*]/.test(rest)) return "JSON has no comments";
   if (before.endsWith(",") && /^[\]}]/.test(rest)) return "JSON has no trailing comma";
 }

@@ -20,8 +20,14 @@ async function outcome(
   return { records, code: error?.code };
 }
 
-async function accept(json: Uint8Array): Promise<void> {
-  const value = JSON.parse(text(json));
+/** JSON forbids these. They are read on purpose, since Python and DuckDB write them and they have one reading. */
+const DELIBERATE: Record<string, unknown> = {
+  "n_number_NaN.json": [NaN],
+  "n_number_infinity.json": [Infinity],
+  "n_number_minus_infinity.json": [-Infinity],
+};
+
+async function accept(json: Uint8Array, value: unknown = JSON.parse(text(json))): Promise<void> {
   const only = (record: unknown) => ({ records: [record], code: undefined });
   assertEquals(await outcome(json, untyped), only(value));
   assertEquals(await outcome(json, untyped, Framing.json({ unwrap: false })), only(value));
@@ -65,7 +71,11 @@ export default function* (corpus: string): Generator<Check> {
     186,
   ]);
   for (const { name, base64 } of files) {
-    yield [name, () => (name.startsWith("y_") ? accept : reject)(Uint8Array.fromBase64(base64))];
+    const json = Uint8Array.fromBase64(base64);
+    yield [
+      name,
+      () => name.startsWith("y_") || name in DELIBERATE ? accept(json, DELIBERATE[name]) : reject(json),
+    ];
   }
   yield ["gemini-stream-array.json", () => geminiArray(corpus)];
 }

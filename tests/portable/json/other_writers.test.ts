@@ -2,6 +2,7 @@
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import {
   DeserializationError,
+  Framing,
   JsonDeserializationSchema,
   type TypeInformation,
   Types,
@@ -43,10 +44,30 @@ Deno.test("an untyped integer with a point is not rounded", () => {
   ]);
 });
 
+Deno.test("bare NaN and Infinity are floats, and are passed over in fields that the type ignores", async () => {
+  const schema = new JsonDeserializationSchema(Types.POJO({ x: Types.DOUBLE }));
+  const lines = bytes('{"x":NaN,"y":1}\n{"x":2,"y":-Infinity}\n{"y":[NaN,Infinity],"x":-Infinity}\n');
+  for (const framing of [Framing.lines(), Framing.json()]) {
+    const { records } = await readAnyCut(lines, schema, { framing });
+    assertEquals(records, [{ x: NaN }, { x: 2 }, { x: -Infinity }]);
+  }
+  const document = bytes('{"mean":NaN,"range":[-Infinity,Infinity],"rows":[NaN,Infinity,1]}');
+  const floats = new JsonDeserializationSchema(Types.FLOAT);
+  const { records } = await readAnyCut(document, floats, { framing: Framing.json({ path: ["rows"] }) });
+  assertEquals(records, [NaN, Infinity, 1]);
+  assertEquals(parse(Types.GENERIC, '{"a":[NaN,-Infinity]}'), { a: [NaN, -Infinity] });
+});
+
+Deno.test("bare NaN and Infinity fit no type but a float", () => {
+  for (const type of [Types.INT, Types.LONG, Types.BIG_DEC, Types.STRING, Types.EPOCH("s")]) {
+    for (const json of ["NaN", "Infinity", "-Infinity"]) {
+      assertEquals(assertThrows(() => parse(type, json), DeserializationError, json).code, "invalid");
+    }
+  }
+});
+
 Deno.test("what other languages allow is named in the error", () => {
   const cases = {
-    '{"x":NaN}': "need quotes",
-    "[-Infinity]": "need quotes",
     "[1,]": "trailing comma",
     "1 // one": "comments",
   };

@@ -1,0 +1,94 @@
+// Fills the sets, maps and untyped objects of a message, whose cost in V8 depends on the keys that a sender chose.
+import { charge, currentScale, ENTRY, OBJECT, SLOT, STRING, weighed } from "../weight.ts";
+import { setOwn } from "./composite.ts";
+
+/** V8 hashes a longer string by its length alone, and a bigint by its low 64 bits. */
+const HASHED_LENGTH = 16383;
+const HASHED_RANGE = 1n << 64n;
+/** Long strings that differ this early are told apart quickly, whatever their hash. */
+const QUICK_PREFIX = 256;
+
+/** For each table, how many of its keys are in each group that collides. */
+const collisions = /* @__PURE__ */ new WeakMap<object, Map<unknown, number>>();
+
+/** Charges a key for its comparisons with those that collide with it, so that they cannot take quadratic time. */
+function chargeCollisions(table: object, key: unknown, isNew: boolean): void {
+  let group, cost;
+  if (typeof key === "string" && key.length > HASHED_LENGTH) {
+    [group, cost] = [key.length + ":" + key.slice(0, QUICK_PREFIX), key.length >> 3];
+  } else if (typeof key === "bigint" && (key >= HASHED_RANGE || key <= -HASHED_RANGE)) {
+    [group, cost] = [(key < 0n ? -key : key) % HASHED_RANGE, 4];
+  } else return;
+  const groups = collisions.get(table) ?? new Map<unknown, number>();
+  collisions.set(table, groups);
+  const count = groups.get(group) ?? 0;
+  if (isNew) groups.set(group, count + 1);
+  charge(ENTRY + count * cost);
+}
+
+export function addToSet(set: Set<unknown>, element: unknown): void {
+  charge(ENTRY);
+  chargeCollisions(set, element, set.size < set.add(element).size);
+}
+
+export function putInMap(map: Map<unknown, unknown>, key: unknown, value: unknown): void {
+  charge(ENTRY);
+  chargeCollisions(map, key, map.size < map.set(key, value).size);
+}
+
+/** An object that is given more keys than this, one by one, becomes a hash table. */
+const LAID_OUT_KEYS = 19;
+/** What V8 keeps for each sequence of keys that it has not seen before. */
+const HIDDEN_CLASS = 256;
+/** A lighter message has too few keys for their sequences to matter. */
+const LIGHT_MESSAGE = 1 << 16;
+/** Storing an index this high makes an object keep all its indexes in a hash table. */
+const SPARSE_INDEX = 1 << 30;
+
+/** The sequences of keys that a message has shown, as hashes. The seed keeps a sender from making two alike. */
+interface KeySequences {
+  readonly seed: number;
+  readonly seen: Set<number>;
+}
+
+/** Builds a plain object with any keys. */
+export class OpenObject {
+  readonly fields: Record<string, unknown> = {};
+  #size = 0;
+  #sequence = 0;
+  #sparse = false;
+
+  constructor() {
+    charge(OBJECT + 3 * SLOT);
+  }
+
+  put(key: string, value: unknown): void {
+    const size = ++this.#size;
+    if (size <= LAID_OUT_KEYS) this.#chargeLaidOut(key);
+    else charge((size === LAID_OUT_KEYS + 1 ? size * ENTRY : ENTRY) + STRING + key.length);
+    // The names of all objects share one table.
+    if (key.length > HASHED_LENGTH) chargeCollisions(currentScale()?.keys ?? this, key, true);
+    if (key.charCodeAt(0) <= 0x39 && /^\d+$/.test(key)) this.#makeRoomForIndex();
+    setOwn(this.fields, key, value);
+  }
+
+  #chargeLaidOut(key: string): void {
+    const scale = weighed() + key.length * 4 >= LIGHT_MESSAGE ? currentScale() : undefined;
+    if (!scale) return charge(SLOT + key.length);
+    const { seed, seen } =
+      (scale.keys ??= { seed: Math.random() * 2 ** 30 | 0, seen: new Set() }) as KeySequences;
+    let hash = Math.imul(this.#sequence ^ seed, 0x9e3779b1);
+    for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ hash >>> 15 ^ key.charCodeAt(i), 0x85ebca6b);
+    this.#sequence = hash >> 2;
+    charge(seen.size < seen.add(this.#sequence).size ? HIDDEN_CLASS + key.length : SLOT);
+  }
+
+  /** Left to itself, V8 gives `{"1000": 0}` an array of 1,500 places. */
+  #makeRoomForIndex(): void {
+    charge(this.#sparse ? ENTRY : 3 * ENTRY);
+    if (this.#sparse) return;
+    this.#sparse = true;
+    this.fields[SPARSE_INDEX] = 0;
+    delete this.fields[SPARSE_INDEX];
+  }
+}
