@@ -12,6 +12,8 @@ export interface FramerOptions {
   readonly contentType?: string;
   /** The schema's records are JSON arrays, so an array is not a list of records. */
   readonly recordsAreArrays?: boolean;
+  /** Counts something that the framer passes over without an error, such as a blank line, in `stats.skipped`. */
+  readonly onSkipped?: () => void;
 }
 
 /** Cuts one stream into messages. It is synchronous and does no I/O. */

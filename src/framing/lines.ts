@@ -1,7 +1,7 @@
 import { CR, isSpace, LF } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
-import type { Boundary, Framer, FrameWriter, Framing } from "./framer.ts";
+import type { Boundary, Framer, FramerOptions, FrameWriter, Framing } from "./framer.ts";
 import { BOM, passTextStart } from "./text_start.ts";
 
 /** Options for `Framing.lines`. */
@@ -12,7 +12,7 @@ export interface LinesOptions {
 
 export function lines({ keepBlank = false }: LinesOptions = {}): Framing {
   return {
-    createFramer: ({ maxMessageBytes }) => new LineFramer(maxMessageBytes, keepBlank),
+    createFramer: (options) => new LineFramer(options, keepBlank),
     createWriter: lineWriter,
     lineDelimited: true,
   };
@@ -38,6 +38,7 @@ class LineFramer implements Framer {
   readonly enforcesLimit = true;
   readonly #limit: number;
   readonly #keepBlank: boolean;
+  readonly #onSkipped?: () => void;
   #started = false;
   #line = 1;
   /** How many of the unconsumed bytes are known to hold no line feed. */
@@ -45,8 +46,9 @@ class LineFramer implements Framer {
   /** The current line was too large, and the rest of it is being dropped. */
   #dropping = false;
 
-  constructor(limit: number, keepBlank: boolean) {
-    this.#limit = limit;
+  constructor({ maxMessageBytes, onSkipped }: FramerOptions, keepBlank: boolean) {
+    this.#limit = maxMessageBytes;
+    this.#onSkipped = onSkipped;
     this.#keepBlank = keepBlank;
   }
 
@@ -73,6 +75,7 @@ class LineFramer implements Framer {
       if (dropped) continue;
       if (tooLarge) return frame.rejectTooLarge(this.#limit);
       if (this.#keepBlank || !isBlank(bytes, start, end)) return frame;
+      this.#onSkipped?.();
     }
   }
 }

@@ -25,6 +25,8 @@ export interface StreamStats {
   readonly records: number;
   /** Messages that `onError` set aside. */
   readonly rejected: number;
+  /** What was passed over without an error: a blank line, a replay, a message that gives no record. */
+  readonly skipped: number;
 }
 
 /** Records in order, each beside the frame that it came from. Only the frames' positions are still valid. */
@@ -57,7 +59,7 @@ export const MAX_TIMER_MS = 2 ** 31 - 1;
  * stream. It works only while `read` is waiting, and gives every record before an error ahead of that error.
  */
 export class Driver<T> implements Collector<T> {
-  readonly stats = { bytes: 0, messages: 0, records: 0, rejected: 0 };
+  readonly stats = { bytes: 0, messages: 0, records: 0, rejected: 0, skipped: 0 };
   /** Whether `isEndOfStream` or an end marker stopped the stream. */
   ended = false;
   /** Whether it was cancelled or aborted, so that records already read are not wanted either. */
@@ -76,6 +78,8 @@ export class Driver<T> implements Collector<T> {
   #batch: Batch<T> = { records: [], frames: [] };
   /** The message being dealt with. */
   #frame?: Frame;
+  /** Whether the schema has made a record of it. */
+  #gaveRecord = false;
   /** What must be awaited before the next message. It waits until the batch so far has been handed over. */
   #deferred?: () => unknown;
   /** The framer has found all that it can in the bytes that it was fed. */
@@ -96,6 +100,7 @@ export class Driver<T> implements Collector<T> {
       maxMessageBytes,
       contentType,
       recordsAreArrays: schema.recordsAreArrays,
+      onSkipped: () => void this.stats.skipped++,
     });
     this.#source = source;
     this.#schema = schema;
@@ -164,6 +169,7 @@ export class Driver<T> implements Collector<T> {
   /** Takes a record from the schema. */
   collect(record: T): void {
     if (this.#done) return;
+    this.#gaveRecord = true;
     let isEnd;
     try {
       isEnd = this.#schema.isEndOfStream(record);
@@ -200,16 +206,18 @@ export class Driver<T> implements Collector<T> {
 
   #decodeMessage(frame: Frame): void {
     if (frame.error) return this.#reject(frame, frame.error);
+    this.#gaveRecord = false;
     const outer = useScale(this.#scale.empty());
     try {
       const pending = this.#decode(frame, this);
-      if (pending === undefined || typeof pending?.then !== "function") return;
+      if (pending === undefined || typeof pending?.then !== "function") return this.#countIfSkipped();
       // Caught at once, since the reader may be slow to come back, or never come.
       const settled = Promise.resolve(pending).then(() => undefined, (error) => ({ error }));
       this.#deferred = () =>
         settled.then((failure) => {
           frame.weight = this.#scale.weight;
           if (failure) this.#reject(frame, failure.error);
+          else this.#countIfSkipped();
         });
     } catch (error) {
       this.#reject(frame, error);
@@ -217,6 +225,10 @@ export class Driver<T> implements Collector<T> {
       useScale(outer);
       frame.weight = this.#scale.weight;
     }
+  }
+
+  #countIfSkipped(): void {
+    if (!this.#gaveRecord && !this.#done) this.stats.skipped++;
   }
 
   /** Applies `onError` to a message that gave an error. */

@@ -301,7 +301,7 @@ onEveryServer("deserializer", {
   async "gives the handler the records, and leaves the answer to it"(route) {
     const target = route({ onError: "keep" }, "own");
     const { status, body } = await target.post(concat(zlib.gzipSync('[{"n":0},7,{"n":1}]')), GZIP);
-    assertEquals([status, body], [201, { bytes: 19, messages: 3, records: 2, rejected: 1 }]);
+    assertEquals([status, body], [201, { bytes: 19, messages: 3, records: 2, rejected: 1, skipped: 0 }]);
     assertEquals(await target.stored(), numbered(2));
   },
 

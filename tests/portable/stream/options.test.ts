@@ -123,7 +123,7 @@ testShells(
     });
     await sleep(40);
     for await (const _ of stream) await sleep(40);
-    assertEquals({ ...stream.stats }, { bytes: 6, messages: 3, records: 2, rejected: 1 });
+    assertEquals({ ...stream.stats }, { bytes: 6, messages: 3, records: 2, rejected: 1, skipped: 0 });
   },
 );
 

@@ -158,12 +158,12 @@ testShells("entries carry what the transport knows", async (open) => {
 testShells("stats are live", async (open) => {
   const stream = open(source(["1\nx\n\n", "2\n-1\n"]).stream, untilNegative, { onError: "skip" });
   const { stats } = stream;
-  assertEquals({ ...stats }, { bytes: 0, messages: 0, records: 0, rejected: 0 });
+  assertEquals({ ...stats }, { bytes: 0, messages: 0, records: 0, rejected: 0, skipped: 0 });
   const iterator = stream.values();
   await iterator.next();
-  assertEquals({ ...stats }, { bytes: 5, messages: 2, records: 1, rejected: 1 });
+  assertEquals({ ...stats }, { bytes: 5, messages: 2, records: 1, rejected: 1, skipped: 0 });
   await drain(iterator);
-  assertEquals({ ...stats }, { bytes: 10, messages: 4, records: 2, rejected: 1 });
+  assertEquals({ ...stats }, { bytes: 10, messages: 4, records: 2, rejected: 1, skipped: 0 });
 });
 
 testShells("the records work with tee, pipeThrough and ReadableStream.from", async (open) => {

@@ -49,7 +49,7 @@ testShells("deserialize gets each message's position, and null emits nothing", a
     { index: 0, offset: 0, line: 1 },
     { index: 2, offset: 4, line: 3 },
   ]);
-  assertEquals({ ...stream.stats }, { bytes: 5, messages: 3, records: 2, rejected: 0 });
+  assertEquals({ ...stream.stats }, { bytes: 5, messages: 3, records: 2, rejected: 0, skipped: 1 });
 });
 
 for (const [way, readWith] of Object.entries(READERS)) {
