@@ -10,6 +10,7 @@ import packageJson from "../package.json" with { type: "json" };
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const LAYERS = [
   "src/errors.ts",
+  "src/callback_fault.ts",
   "src/limits.ts",
   "src/weight.ts",
   "src/bytes/",
@@ -28,11 +29,13 @@ const BARRED: Record<string, string[]> = {
   "src/stream/": ["src/formats/"],
 };
 
-function importsOf(file: string): string[] {
+function importsOf(file: string, { typesToo = true } = {}): string[] {
   const statements = readFileSync(ROOT + file, "utf8").matchAll(
     /^(?:import|export) [^;=(]*?from "([^"]+)";$/gm,
   );
-  return Array.from(statements, ([, name]) => name.startsWith(".") ? posix.join(file, "..", name) : name);
+  return [...statements].filter(([text]) => typesToo || !/^\w+ type /.test(text)).map(([, name]) =>
+    name.startsWith(".") ? posix.join(file, "..", name) : name
+  );
 }
 
 Deno.test("each layer imports only from those above it", () => {
@@ -53,6 +56,21 @@ Deno.test("each layer imports only from those above it", () => {
       );
     }
   }
+});
+
+Deno.test("the types have no import cycle at run time", () => {
+  const cleared = new Set<string>();
+  function visit(file: string, trail: string[]): void {
+    assert(!trail.includes(file), [...trail, file].join(" imports "));
+    if (cleared.has(file)) return;
+    for (const name of importsOf(file, { typesToo: false })) visit(name, [...trail, file]);
+    cleared.add(file);
+  }
+  visit("src/types/type_json.ts", []);
+  for (const name of readdirSync(`${ROOT}src/types`).filter((each) => each.endsWith(".ts"))) {
+    visit(`src/types/${name}`, []);
+  }
+  assert(cleared.has("src/types/check.ts"));
 });
 
 Deno.test("the root entry reaches no package and no node: module", () => {

@@ -6,6 +6,7 @@ import { ValueScanner } from "../../src/framing/json_scanner.ts";
 import { BOM } from "../../src/framing/text_start.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { unwrap } from "../../src/types/shape.ts";
+import { validatorOf } from "../../src/types/wrappers.ts";
 
 const VAGUE_TYPES = /^\s*(text\/plain|application\/(x-www-form-urlencoded|octet-stream))?\s*(;|$)/i;
 
@@ -21,7 +22,8 @@ export function unlabelledJsonFraming<T>(
   const values = VAGUE_TYPES.test(contentType) && schema.framingFor?.("application/json");
   if (!lines || !values) return;
   const { shape } = unwrap(schema.getProducedType());
-  const mayBeArray = schema.recordsAreArrays || (shape.kind === "GENERIC" && !shape.validator);
+  const mayBeArray = schema.recordsAreArrays ||
+    (shape.kind === "GENERIC" && !validatorOf(schema.getProducedType()));
   return { createFramer: (options) => choosingFramer({ lines, values }, !mayBeArray, options) };
 }
 

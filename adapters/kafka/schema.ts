@@ -1,7 +1,7 @@
 import { DeserializationError, type MessageContext, messageOf } from "../../src/errors.ts";
 import type { Collector, DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { collectOne } from "../../src/schema/format_schema.ts";
-import { isCallbackFault } from "../../src/schema/callback_fault.ts";
+import { isCallbackFault } from "../../src/callback_fault.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { Types } from "../../src/types/types.ts";
 import type { KafkaRecord } from "./record.ts";

@@ -1,7 +1,7 @@
 import type { DeserializationError } from "../../src/errors.ts";
 import type { Framing } from "../../src/framing/framing.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { runCallback } from "../../src/schema/callback_fault.ts";
+import { runCallback } from "../../src/callback_fault.ts";
 import { checkOptions, checkPositive, DEFAULT_MAX_QUEUED_BYTES } from "../../src/stream/options.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { show } from "../../src/types/mismatch.ts";

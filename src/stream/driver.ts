@@ -2,7 +2,7 @@ import { DeserializationError, type MessageContext, messageOf } from "../errors.
 import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
-import { isCallbackFault } from "../schema/callback_fault.ts";
+import { isCallbackFault } from "../callback_fault.ts";
 import { Scale, useScale } from "../weight.ts";
 import { MessageReader } from "./message_reader.ts";
 import {

@@ -2,7 +2,7 @@
 // fault of the message, and not a failure of the sink.
 import { DeserializationError } from "../errors.ts";
 import type { FrameDecoder } from "../schema/format_schema.ts";
-import { runCallback } from "../schema/callback_fault.ts";
+import { runCallback } from "../callback_fault.ts";
 
 /** Says why a record is too large, if it is. */
 export type SizeLimit<T> = (record: T) => string | undefined;

@@ -1,28 +1,52 @@
 // Checks a value that already exists against a type.
-import { collectionOf, TYPED_ARRAYS } from "./collections.ts";
-import { assembler, fieldGetters, missingField, optionalOf } from "./composite.ts";
-import { textParser } from "./from_text.ts";
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
-import { asWriteError, Mismatch, show } from "./mismatch.ts";
-import { INTEGER_LIMITS } from "../text/numbers.ts";
 import { charge } from "../weight.ts";
+import { scalarCheck } from "./check_scalar.ts";
+import { bestMismatch, variantOf, wrongTag } from "./choices.ts";
+import { collectionOf, TYPED_ARRAYS } from "./collections.ts";
+import { assembler, fieldGetters, missingField } from "./composite.ts";
+import { restGetter, restTaker } from "./fields.ts";
+import { isCollection, isComposite, isScalar } from "./kinds.ts";
+import { asWriteError, Mismatch, show } from "./mismatch.ts";
+import { perType, refined } from "./per_type.ts";
+import { refinementOf } from "./refinement.ts";
 import { Row } from "./row.ts";
-import { type CompositeShape, type Field, perType } from "./shape.ts";
-import { isTemporal, TEMPORAL_CLASSES } from "./times.ts";
+import type { AnyOfShape, CompositeShape, DataType, Field, ValidatedShape } from "./shape.ts";
 import { Tuple } from "./tuple.ts";
 import type { TypeInformation } from "./type_information.ts";
+import { findWrapper, optionalOf, withoutValidator } from "./wrappers.ts";
 import { weightOfValue } from "./weights.ts";
 
 /** Returns the value as the type would have it (a copy, with defaults and only its fields) or a mismatch. */
-type Check = (value: unknown, depth: number) => unknown;
+export type Check = (value: unknown, depth: number) => unknown;
 
-/** The check for a type. Call it with a depth of 0. */
-export const checkerOf: (type: TypeInformation) => Check = perType(buildCheck);
+/** Gives the check for a type. Call that with a depth of 0. */
+type Checker = (type: TypeInformation) => Check;
+
+/** Checks differ only in which side of a validator the value is on. */
+function checker(validate: (inner: Check, shape: ValidatedShape) => Check): Checker {
+  const checkOf: Checker = perType(
+    (type) => buildCheck(type, checkOf),
+    (inner, shape) => shape.kind === "VALIDATED" ? validate(inner, shape) : refined(inner, shape),
+  );
+  return checkOf;
+}
+
+/** For a value that was read, which a validator has yet to see. */
+export const checkerOf: Checker = /* @__PURE__ */ checker(refined);
+
+/** For a default, which is already as a validator would give it. */
+export const copierOf: Checker = /* @__PURE__ */ checker(() => (value) => value);
+
+const writeCheckerOf: Checker = /* @__PURE__ */ checker((inner, { toWrite }) => (value, depth) => {
+  const written = toWrite(value);
+  return written instanceof Mismatch ? written : inner(written, depth);
+});
 
 /** The record as its type would have it. Throws a TypeError that names the field if it does not fit. */
 export function checkToWrite(type: TypeInformation, record: unknown): unknown {
   try {
-    const checked = checkerOf(type)(record, 0);
+    const checked = writeCheckerOf(withoutValidator(type))(record, 0);
     if (checked instanceof Mismatch) throw checked;
     return checked;
   } catch (error) {
@@ -30,14 +54,21 @@ export function checkToWrite(type: TypeInformation, record: unknown): unknown {
   }
 }
 
-/** What an absent field holds: a fresh copy of its default, `undefined`, or a mismatch if it is required. */
+/**
+ * What an absent field holds: a fresh copy of its default, `undefined`, or a mismatch if it is required. A
+ * validator is asked, since it may have a default of its own.
+ */
 export function absentValue(field: Field): unknown {
   const optional = optionalOf(field.type);
-  if (!optional) return missingField(field);
-  const { fallback, inner } = optional;
-  if (Object(fallback) !== fallback) return fallback;
-  charge(weightOfValue(fallback));
-  return checkerOf(inner)(copyData(fallback), 0);
+  if (optional) {
+    const { fallback, inner } = optional;
+    if (Object(fallback) !== fallback) return fallback;
+    charge(weightOfValue(fallback));
+    return copierOf(inner)(copyData(fallback), 0);
+  }
+  const validated = findWrapper(field.type, "VALIDATED");
+  const value = validated && refinementOf(validated)!(undefined);
+  return !validated || value instanceof Mismatch ? missingField(field) : value;
 }
 
 /** A check copies what its type describes. This copies the plain data that `GENERIC` would pass on as it is. */
@@ -60,56 +91,36 @@ export function hidesContent(value: object): boolean {
     Object.values(value).every((field) => field === undefined);
 }
 
-function checkChild(type: TypeInformation, value: unknown, key: string | number, depth: number): unknown {
-  if (depth >= MAX_DEPTH) throw tooDeep();
-  const checked = checkerOf(type)(value, depth + 1);
-  return checked instanceof Mismatch ? checked.under(key) : checked;
-}
-
 // The containers loop, since a callback at each of `MAX_DEPTH` levels could overflow the stack.
-function buildCheck(type: TypeInformation): Check {
+function buildCheck(type: DataType, checkOf: Checker): Check {
   const { shape } = type;
-  const { kind } = shape;
   const wrong = (value: unknown) => new Mismatch(String(type), show(value));
-  const is = (fits: (value: unknown) => boolean): Check => (value) => fits(value) ? value : wrong(value);
-  switch (kind) {
+  function checkChild(part: TypeInformation, value: unknown, key: string | number, depth: number): unknown {
+    if (depth >= MAX_DEPTH) throw tooDeep();
+    const checked = checkOf(part)(value, depth + 1);
+    return checked instanceof Mismatch ? checked.under(key) : checked;
+  }
+
+  if (isScalar(shape)) return scalarCheck(type, shape, wrong);
+  if (isComposite(shape)) return compositeCheck(shape, wrong, checkChild, checkOf);
+  if (isCollection(shape)) {
+    const { kind, element } = shape;
+    const Class = kind === "SET" ? Set : kind === "PRIMITIVE_ARRAY" && TYPED_ARRAYS[element.shape.kind];
+    return (value, depth) => {
+      if (!(value instanceof (Class || Array))) return wrong(value);
+      const elements = Array.from(value as unknown[]);
+      for (let i = 0; i < elements.length; i++) {
+        elements[i] = checkChild(element, elements[i], i, depth);
+        if (elements[i] instanceof Mismatch) return elements[i];
+      }
+      return collectionOf(shape, elements);
+    };
+  }
+  switch (shape.kind) {
     case "GENERIC":
       return (value) => value;
-    case "STRING":
-      return is((value) => typeof value === "string");
-    case "DOUBLE":
-      return is((value) => typeof value === "number");
-    case "FLOAT":
-      return is((value) =>
-        typeof value === "number" && Number.isFinite(Math.fround(value)) === Number.isFinite(value)
-      );
-    case "VOID":
-      return is((value) => value === null);
-    case "BYTES":
-      return (value) => value instanceof Uint8Array ? new Uint8Array(value) : wrong(value);
-    case "DATE":
-      return (value) => value instanceof Date && !Number.isNaN(+value) ? new Date(value) : wrong(value);
     case "NULLABLE":
-      return (value, depth) => value === null ? null : checkerOf(shape.inner)(value, depth);
-    case "OPTIONAL":
-      return checkerOf(shape.inner);
-    case "LIST":
-    case "OBJECT_ARRAY":
-    case "PRIMITIVE_ARRAY":
-    case "SET": {
-      const Class = kind === "SET"
-        ? Set
-        : kind === "PRIMITIVE_ARRAY" && TYPED_ARRAYS[shape.element.shape.kind];
-      return (value, depth) => {
-        if (!(value instanceof (Class || Array))) return wrong(value);
-        const elements = Array.from(value as unknown[]);
-        for (let i = 0; i < elements.length; i++) {
-          elements[i] = checkChild(shape.element, elements[i], i, depth);
-          if (elements[i] instanceof Mismatch) return elements[i];
-        }
-        return collectionOf(shape, elements);
-      };
-    }
+      return (value, depth) => value === null ? null : checkOf(shape.inner)(value, depth);
     case "MAP":
       return (value, depth) => {
         if (!(value instanceof Map)) return wrong(value);
@@ -131,52 +142,109 @@ function buildCheck(type: TypeInformation): Check {
         const checked = checkChild(shape[side], value[side], side, depth);
         return checked instanceof Mismatch ? checked : { [side]: checked };
       };
+    case "RECORD":
+      return (value, depth) => {
+        if (!isObject(value) || Symbol.iterator in value || hidesContent(value)) return wrong(value);
+        const entries = Object.entries(value).filter(([, each]) => each !== undefined);
+        for (const entry of entries) {
+          entry[1] = checkChild(shape.value, entry[1], entry[0], depth);
+          if (entry[1] instanceof Mismatch) return entry[1];
+        }
+        return Object.fromEntries(entries);
+      };
     case "UNION":
       return (value, depth) => {
         if (!isObject(value)) return wrong(value);
-        const tag = value[shape.tag];
-        const known = typeof tag === "string" && Object.hasOwn(shape.variants, tag);
-        return known ? checkerOf(shape.variants[tag])(value, depth) : wrong(tag).under(shape.tag);
+        const variant = variantOf(shape, value);
+        return variant ? checkOf(variant)(value, depth) : wrongTag(shape, value[shape.tag]).under(shape.tag);
       };
-    case "TUPLE":
-    case "ROW":
-    case "POJO":
-    case "CASE_CLASS":
-      return compositeCheck(shape, wrong);
+    case "ANY_OF":
+      return anyOfCheck(shape, wrong, checkOf);
   }
-  if (kind in TEMPORAL_CLASSES) return is((value) => isTemporal(value, kind));
-  // The rest are primitives, which fit if their text does and reads back as the same kind of primitive.
-  const parse = textParser(type)!;
-  const limit = kind === "SAFE_LONG" ? Number.MAX_SAFE_INTEGER : INTEGER_LIMITS[kind] ?? -1;
-  return (value) => {
-    if (Number.isInteger(value) && Math.abs(value as number) <= limit) return value || 0;
-    const parsed = Object(value) === value ? wrong(value) : parse(String(value));
-    return typeof parsed !== typeof value || typeof parsed === "object" ? wrong(value) : parsed;
-  };
 }
 
-function compositeCheck(shape: CompositeShape, wrong: (value: unknown) => Mismatch): Check {
+function compositeCheck(
+  shape: CompositeShape,
+  wrong: (value: unknown) => Mismatch,
+  checkChild: (part: TypeInformation, value: unknown, key: string | number, depth: number) => unknown,
+  checkOf: Checker,
+): Check {
   const assemble = assembler(shape);
   const getters = fieldGetters(shape);
+  const [getRest, takeRest] = [restGetter(shape), restTaker(shape)];
   const Class = shape.kind === "ROW" ? Row : shape.kind === "TUPLE" && Tuple;
+  // A record's errors go by its own names.
+  const fields = shape.fields.map((field) => ({ ...field, wireName: field.name }));
   return (value, depth) => {
     const subclass = subclassOf(shape, value);
-    if (subclass) return checkerOf(subclass[1])(value, depth);
+    if (subclass) return checkOf(subclass[1])(value, depth);
     const fits = Class ? value instanceof Class && value.getArity() === getters.length : isObject(value);
     if (!fits) return wrong(value);
     const values = [];
     for (let i = 0; i < getters.length; i++) {
-      const field = shape.fields[i];
-      const each = getters[i](value);
-      values[i] = each === undefined
-        ? absentValue(field)
-        : checkChild(field.type, each, shape.positional ? i : field.name, depth);
+      const field = fields[i];
+      let each = getters[i](value);
+      if (each === undefined) {
+        each = values[i] = absentValue(field);
+        if (each instanceof Mismatch) return each;
+        // A default is a validator's output, and must be turned back to be written.
+        if (each === undefined || checkOf !== writeCheckerOf) continue;
+      }
+      values[i] = checkChild(field.type, each, shape.positional ? i : field.name, depth);
       if (values[i] instanceof Mismatch) return values[i];
     }
     const checked = assemble(values);
     if (checked instanceof Row) checked.kind = (value as Row).kind;
+    if (!shape.rest) return checked;
+    for (const [key, each] of getRest(value)) {
+      const refused = takeRest(checked, key, each);
+      if (refused) return refused;
+    }
     return checked;
   };
+}
+
+/** While an `ANY_OF` is checked, what each one inside it made of each object, so that none is tried twice. */
+let tried: Map<Check, Map<unknown, unknown>> | undefined;
+
+/** The option that made each checked object, by the options of its `ANY_OF`. */
+const chosen = /* @__PURE__ */ new WeakMap<object, WeakMap<object, TypeInformation>>();
+
+function anyOfCheck({ options }: AnyOfShape, wrong: (value: unknown) => Mismatch, checkOf: Checker): Check {
+  if (!chosen.has(options)) chosen.set(options, new WeakMap());
+  function choose(value: unknown, depth: number): unknown {
+    const mismatches = [];
+    for (const option of options) {
+      const checked = checkOf(option)(value, depth);
+      if (checked instanceof Mismatch) mismatches.push(checked);
+      else {
+        if (Object(checked) === checked) chosen.get(options)!.set(checked as object, option);
+        return checked;
+      }
+    }
+    return bestMismatch(mismatches, () => wrong(value));
+  }
+  return (value, depth) => {
+    if (Object(value) !== value) return choose(value, depth);
+    const outer = tried;
+    const results = (tried ??= new Map()).get(choose) ?? new Map();
+    tried.set(choose, results);
+    try {
+      if (!results.has(value)) results.set(value, choose(value, depth));
+    } finally {
+      tried = outer;
+    }
+    const checked = results.get(value);
+    return checked instanceof Mismatch ? checked.copy() : checked;
+  };
+}
+
+/** The option that a value from {@link checkToWrite} is written as. */
+export function optionOf({ options }: AnyOfShape, value: unknown): TypeInformation {
+  return chosen.get(options)?.get(value as object) ??
+    options.find((option) => !(writeCheckerOf(option)(value, 0) instanceof Mismatch)) ??
+    // What a validator has turned back to be written need not pass it again.
+    options.find((option) => findWrapper(option, "VALIDATED"))!;
 }
 
 /** The name and type of the declared subclass that `value` is an instance of, if any. */

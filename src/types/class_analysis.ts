@@ -1,6 +1,7 @@
 // Flink's POJO rules, for JavaScript classes. A field's type comes from its initial value.
 import { TYPED_ARRAYS } from "./collections.ts";
 import { beanMethods } from "./composite.ts";
+import { fieldOf } from "./fields.ts";
 import type { Class, Field, Shape } from "./shape.ts";
 import { isTemporal, TEMPORAL_CLASSES } from "./times.ts";
 import { Tuple } from "./tuple.ts";
@@ -85,7 +86,7 @@ function fieldsOf(instance: Fields, owner: string, outer: Class[]): Field[] {
     values.delete(`_${name}`); // The usual name for the field behind a getter and setter.
     values.set(name, get.call(instance));
   }
-  return [...values].map(([name, value]) => ({ name, type: typeOfValue(value, `${owner}.${name}`, outer) }));
+  return [...values].map(([name, value]) => fieldOf(name, typeOfValue(value, `${owner}.${name}`, outer)));
 }
 
 function typeOfValue(value: unknown, path: string, outer: Class[]): TypeInformation {
@@ -98,7 +99,7 @@ function typeOfValue(value: unknown, path: string, outer: Class[]): TypeInformat
     );
   }
   if (value instanceof Tuple) {
-    const fields = value.toArray().map((part, i) => ({ name: `f${i}`, type: of(part) }));
+    const fields = value.toArray().map((part, i) => fieldOf(`f${i}`, of(part)));
     return typeWith({ kind: "TUPLE", fields, positional: true });
   }
   if (value instanceof Map) {

@@ -3,7 +3,6 @@ import { Mismatch } from "./mismatch.ts";
 import { Row } from "./row.ts";
 import type { CompositeShape, Field } from "./shape.ts";
 import { tupleClass } from "./tuple.ts";
-import type { TypeInformation } from "./type_information.ts";
 
 type Fields = Record<string, unknown>;
 type Constructor = new (...values: unknown[]) => Fields;
@@ -83,16 +82,8 @@ export function defineField(record: object, name: string, value: unknown): void 
   Object.defineProperty(record, name, { value, writable: true, enumerable: true, configurable: true });
 }
 
-/** The `OPTIONAL` that lets a field be absent, if its type has one. */
-export function optionalOf(
-  type: TypeInformation,
-): { inner: TypeInformation; fallback?: unknown } | undefined {
-  const { shape } = type;
-  if (shape.kind === "OPTIONAL") return shape;
-  if (shape.kind === "NULLABLE") return optionalOf(shape.inner);
-  if (shape.kind === "LAZY") return optionalOf(shape.resolve());
+export function missingField(field: Field, advice?: string): Mismatch {
+  return new Mismatch(String(field.type), "nothing", advice).under(field.wireName);
 }
 
-export function missingField(field: Field, advice?: string): Mismatch {
-  return new Mismatch(String(field.type), "nothing", advice).under(field.name);
-}
+export { optionalOf } from "./wrappers.ts";

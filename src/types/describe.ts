@@ -1,17 +1,33 @@
-import type { Shape } from "./shape.ts";
+import { isComposite } from "./kinds.ts";
+import type { CompositeShape, Shape } from "./shape.ts";
+import { partsOf } from "./walk.ts";
 
 /** A type as it would be declared. `LAZY` is left closed, since it may hold itself. */
 export function describe(shape: Shape): string {
-  if (shape.kind === "GENERIC") return shape.validator?.["~standard"].vendor ?? shape.kind;
-  const { kind, layout, ...rest } = shape;
-  const name = layout ?? kind;
-  if ("fields" in shape) {
-    if (shape.positional) return `${name}(${shape.fields.map((field) => field.type).join(", ")})`;
-    const fields = shape.fields.map((field) => `${field.name}: ${field.type}`).join(", ");
-    return `${kind === "ROW" ? "ROW_NAMED" : name}(${shape.class ? `${shape.class.name}, ` : ""}{${fields}})`;
+  if (shape.kind === "VALIDATED") return shape.validator["~standard"].vendor;
+  const name = shape.layout ?? (shape.kind === "ROW" && !shape.positional ? "ROW_NAMED" : shape.kind);
+  const parameters = parametersOf(shape);
+  return parameters.length || isComposite(shape) ? `${name}(${parameters.join(", ")})` : name;
+}
+
+const option = (name: string, value?: string) => value === undefined ? [] : [`{${name}: ${value}}`];
+
+function parametersOf(shape: Shape): unknown[] {
+  if (isComposite(shape) && !shape.positional) return namedFields(shape);
+  if (shape.kind === "LAZY") return ["..."];
+  if (shape.kind === "DECIMAL") return [shape.precision, shape.scale];
+  if (shape.kind === "EPOCH") return [shape.unit];
+  if (shape.kind === "LITERAL") return [JSON.stringify(shape.value)];
+  if (shape.kind === "ENUM") return [shape.names.join(" | "), ...option("other", shape.other)];
+  if (shape.kind === "UNION") {
+    return [`${shape.tag}: ${Object.keys(shape.variants).join(" | ")}`, ...option("other", shape.other)];
   }
-  if (shape.kind === "UNION") return `UNION(${shape.tag}: ${Object.keys(shape.variants).join(" | ")})`;
-  if (shape.kind === "ENUM") return `ENUM(${shape.names.join(" | ")})`;
-  const parameters = "inner" in shape ? [shape.inner] : kind === "LAZY" ? ["..."] : Object.values(rest);
-  return parameters.length ? `${name}(${parameters.join(", ")})` : name;
+  if (shape.kind === "NAMED") return [shape.wireName, shape.inner];
+  if (shape.kind === "CHECKED") return [shape.inner, shape.description];
+  return partsOf(shape).map(([, part]) => part);
+}
+
+function namedFields(shape: CompositeShape): string[] {
+  const fields = shape.fields.map((field) => `${field.name}: ${field.type}`).join(", ");
+  return [...shape.class ? [shape.class.name] : [], `{${fields}}`, ...option("rest", shape.rest)];
 }

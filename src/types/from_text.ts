@@ -1,6 +1,9 @@
 import { fromBase64 } from "../text/base64.ts";
+import { fromHex } from "../text/hex.ts";
+import { isScalar, TRAITS } from "./kinds.ts";
+import type { ScalarShape } from "./shape.ts";
 import { Mismatch, show } from "./mismatch.ts";
-import { formatDecimal, INTEGER_LIMITS, parseDecimal, parseFloating, parseScaled } from "../text/numbers.ts";
+import { formatDecimal, parseDecimal, parseFloating, parseScaled } from "../text/numbers.ts";
 import { Advice, type DateOrder, parseTime } from "../text/spelled_times.ts";
 import { EPOCH_DIGITS } from "./times.ts";
 import type { TypeInformation } from "./type_information.ts";
@@ -12,8 +15,10 @@ type Parse = (text: string) => unknown;
  * its numbers, times and map keys through it. A type that holds other values has no text form.
  */
 export function textParser(type: TypeInformation, dateOrder?: DateOrder): Parse | undefined {
-  const parse = parserOf(type, dateOrder);
-  return parse && ((text) => {
+  const { shape } = type;
+  const parse = isScalar(shape) && parserOf(shape, dateOrder);
+  if (!parse) return;
+  return (text) => {
     let value;
     try {
       value = parse(text);
@@ -23,14 +28,16 @@ export function textParser(type: TypeInformation, dateOrder?: DateOrder): Parse 
     }
     if (value !== undefined && !(value instanceof Advice)) return value;
     return new Mismatch(String(type), show(text), value?.text);
-  });
+  };
 }
 
 const when = (fits: boolean, value: unknown): unknown => fits ? value : undefined;
 
-function parserOf({ shape }: TypeInformation, dateOrder?: DateOrder): Parse | undefined {
+function parserOf(shape: ScalarShape, dateOrder?: DateOrder): Parse | null {
   const { kind } = shape;
   switch (kind) {
+    case "VOID":
+      return null;
     case "STRING":
       return (text) => text;
     case "CHAR":
@@ -39,16 +46,21 @@ function parserOf({ shape }: TypeInformation, dateOrder?: DateOrder): Parse | un
       return (text) => when(text === "true" || text === "false", text === "true");
     case "ENUM": {
       const names = new Map(shape.names.map((name) => [name, name]));
-      return (text) => names.get(text);
+      return (text) => names.get(text) ?? shape.other;
+    }
+    case "LITERAL": {
+      const { value, open } = shape;
+      const read = (text: string) => typeof value === "number" ? String(parseFloating(text, false)) : text;
+      return (text) => when(open || read(text) === String(value), value);
     }
     case "BYTE":
     case "SHORT":
     case "INT":
     case "SAFE_LONG": {
-      const limit = INTEGER_LIMITS[kind];
+      const { min, max } = TRAITS[kind];
       return (text) => {
         const value = Number(parseScaled(text));
-        return when(limit ? value <= limit && value >= ~limit : Number.isSafeInteger(value), value);
+        return when(value >= min! && value <= max!, value);
       };
     }
     case "LONG":
@@ -82,6 +94,8 @@ function parserOf({ shape }: TypeInformation, dateOrder?: DateOrder): Parse | un
       };
     case "BYTES":
       return fromBase64;
+    case "HEX":
+      return fromHex;
     case "DATE":
     case "INSTANT":
     case "LOCAL_DATE":

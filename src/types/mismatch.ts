@@ -6,12 +6,28 @@ import { clip, DeserializationError } from "../errors.ts";
  */
 export class Mismatch {
   readonly path: (string | number)[] = [];
-  readonly #before: string;
-  readonly #after: string;
+  #before: string;
+  #after: string;
 
   constructor(expected: string, got: string, advice?: string) {
     this.#before = `expected ${clip(expected, 160)}`;
     this.#after = `, got ${clip(got)}${advice ? `; ${advice}` : ""}`;
+  }
+
+  /** One in a validator's own words. */
+  static saying(message: string): Mismatch {
+    const mismatch = new Mismatch("", "");
+    mismatch.#before = message;
+    mismatch.#after = "";
+    return mismatch;
+  }
+
+  /** For one that is given out more than once, since each taker adds to its path. */
+  copy(): Mismatch {
+    const copy = Mismatch.saying(this.#before);
+    copy.#after = this.#after;
+    copy.path.push(...this.path);
+    return copy;
   }
 
   /** Notes that the value sits under `key` in its container. */

@@ -3,12 +3,10 @@ import { checkerOf } from "./check.ts";
 import { describe } from "./describe.ts";
 import { sameStructure } from "./equality.ts";
 import { Mismatch } from "./mismatch.ts";
-import { type Shape, unwrap } from "./shape.ts";
+import { isComposite, isWrapper, TRAITS } from "./kinds.ts";
+import type { Kind, Shape } from "./shape.ts";
 import type { StandardResult, StandardSchema } from "./standard_schema.ts";
-
-const NOT_BASIC = /^(BYTES|LOCAL_.*|ENUM|PRIMITIVE_ARRAY)$/;
-const COLLECTION = /^(LIST|SET|MAP)$/;
-const NO_KEY = /^(LIST|SET|MAP|OBJECT_ARRAY|EITHER|UNION|GENERIC)$/;
+import { findWrapper, innerOf, unwrap, validatorOf } from "./wrappers.ts";
 
 /** Describes values of type `T` to every format. Make one with {@link Types}. */
 export class TypeInformation<T = unknown> implements StandardSchema<T> {
@@ -22,46 +20,47 @@ export class TypeInformation<T = unknown> implements StandardSchema<T> {
 
   /** Makes this a Standard Schema, for any library that takes one. */
   get "~standard"(): StandardSchema<T>["~standard"] {
-    const { shape } = this;
-    if (shape.kind === "GENERIC" && shape.validator) {
-      return (shape.validator as StandardSchema<T>)["~standard"];
-    }
-    return { version: 1, vendor: "decant", validate: (value) => this.#validate(value) };
+    return validatorOf(this)?.["~standard"] ??
+      { version: 1, vendor: "decant", validate: (value) => this.#validate(value) };
   }
 
   /** Whether Flink counts it as basic: a string, boolean, number, decimal, date, instant or void. */
   isBasicType(): boolean {
     const { shape } = coreOf(this);
-    return !("fields" in shape || shape.layout || NOT_BASIC.test(shape.kind) || NO_KEY.test(shape.kind));
+    return !shape.layout && TRAITS[shape.kind].basic === true;
   }
 
   /** Whether it is a tuple, row or case class. */
   isTupleType(): boolean {
     const { shape } = coreOf(this);
-    return "fields" in shape && shape.kind !== "POJO";
+    return isComposite(shape) && shape.kind !== "POJO";
   }
 
   /** The number of its own fields: 1 for a single value, and 0 for a list, set or map, as in Flink. */
   getArity(): number {
     const { shape } = coreOf(this);
-    return "fields" in shape ? shape.fields.length : COLLECTION.test(shape.kind) ? 0 : 1;
+    if (isComposite(shape)) return shape.fields.length;
+    return shape.kind === "LIST" || shape.kind === "SET" || TRAITS[shape.kind].family === "mapping" ? 0 : 1;
   }
 
   /** The number of fields with nested ones flattened. A `LAZY` field counts as one. */
   getTotalFields(): number {
     const { shape } = coreOf(this);
-    if (!("fields" in shape)) return 1;
-    return shape.fields.reduce((sum, { type }) => sum + (isLazy(type) ? 1 : type.getTotalFields()), 0);
+    if (!isComposite(shape)) return 1;
+    return shape.fields.reduce(
+      (sum, { type }) => sum + (findWrapper(type, "LAZY") ? 1 : type.getTotalFields()),
+      0,
+    );
   }
 
   /** Whether Flink could use it as a key. */
   isKeyType(): boolean {
-    return isKey(unwrap(this), NO_KEY);
+    return isKey(this);
   }
 
   /** Whether Flink could sort by it: a key type with no POJO in it. */
   isSortKeyType(): boolean {
-    return this.isKeyType() && isKey(unwrap(this), /POJO/);
+    return isKey(this, "POJO");
   }
 
   /** Whether `other` has the same structure, names, defaults and classes. */
@@ -87,19 +86,16 @@ export class TypeInformation<T = unknown> implements StandardSchema<T> {
   }
 }
 
-/** The type that Flink would see: what lies under `NULLABLE`, `OPTIONAL` and `LAZY`, or else an `OPTION`. */
+/** The type that Flink would see: what lies under the wrappers and `NULLABLE`, or else an `OPTION`. */
 export function coreOf(type: TypeInformation): TypeInformation {
   const { shape } = type;
-  if (shape.kind === "LAZY") return coreOf(shape.resolve());
-  return "inner" in shape && !shape.layout ? coreOf(shape.inner) : type;
+  if (isWrapper(shape)) return coreOf(innerOf(shape));
+  return shape.kind === "NULLABLE" && !shape.layout ? coreOf(shape.inner) : type;
 }
 
-function isKey({ shape }: TypeInformation, barred: RegExp): boolean {
-  if (barred.test(shape.kind)) return false;
-  return !("fields" in shape) ||
-    shape.fields.every(({ type }) => !isLazy(type) && isKey(unwrap(type), barred));
-}
-
-function isLazy({ shape }: TypeInformation): boolean {
-  return "inner" in shape ? isLazy(shape.inner) : shape.kind === "LAZY";
+function isKey(type: TypeInformation, barred?: Kind): boolean {
+  const { shape } = unwrap(type);
+  if (!TRAITS[shape.kind].key || shape.kind === barred) return false;
+  return !isComposite(shape) ||
+    shape.fields.every((field) => !findWrapper(field.type, "LAZY") && isKey(field.type, barred));
 }

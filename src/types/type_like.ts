@@ -3,6 +3,7 @@ import { show } from "./mismatch.ts";
 import type { Class } from "./shape.ts";
 import type { StandardSchema } from "./standard_schema.ts";
 import { TypeInformation } from "./type_information.ts";
+import { asType } from "./validated.ts";
 
 /**
  * Carries a type that a class alone cannot name, such as `Tuple2<string, number>`. TypeScript erases `T`, so
@@ -30,12 +31,10 @@ export type Infer<Type> = Type extends TypeLike<infer T> ? T : never;
 
 /** The {@link TypeInformation} behind any way of giving a type: Flink's `TypeInformation.of`. */
 export function typeOf<T>(type: TypeLike<T>): TypeInformation<T> {
-  if (type instanceof TypeInformation) return type;
   if (type instanceof TypeHint) return type.getTypeInfo();
   // ArkType's schemas are functions, so this test comes before the one for a class.
-  if ("~standard" in Object(type)) {
-    return new TypeInformation({ kind: "GENERIC", validator: type as StandardSchema });
-  }
+  const described = asType(type);
+  if (described) return described as TypeInformation<T>;
   if (typeof type === "function" && type.prototype) return typeOfClass(type) as TypeInformation<T>;
   throw new TypeError(`Expected a TypeInformation, class, TypeHint or Standard Schema, got ${show(type)}`);
 }

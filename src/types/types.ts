@@ -1,40 +1,52 @@
-import { checkerOf } from "./check.ts";
+import { MAX_DIGITS } from "../limits.ts";
+import { copierOf } from "./check.ts";
+import { isLiteral } from "./choices.ts";
 import { pojoFields, takesInOrder } from "./class_analysis.ts";
 import { TYPED_ARRAYS } from "./collections.ts";
-import type { TypeFactories } from "./factories.ts";
-import { MAX_DIGITS } from "../limits.ts";
-import { Mismatch, show } from "./mismatch.ts";
-import type { Class, CompositeShape, EpochUnit, Field, Shape } from "./shape.ts";
+import { type Declared, demand, make, named, part } from "./declaring.ts";
+import type { PojoOptions, TypeFactories } from "./factories.ts";
+import { fieldOf } from "./fields.ts";
+import { Mismatch } from "./mismatch.ts";
+import type { Class, CompositeShape, EpochUnit } from "./shape.ts";
 import { EPOCH_DIGITS } from "./times.ts";
 import { MAX_ARITY } from "./tuple.ts";
-import { TypeInformation } from "./type_information.ts";
+import type { TypeInformation } from "./type_information.ts";
+import { union } from "./union.ts";
+import { findWrapper } from "./wrappers.ts";
 
-type Declared = Record<string, TypeInformation>;
-
-const make = (shape: Shape): TypeInformation<never> => new TypeInformation(shape);
-
-function demand(condition: unknown, problem: string): asserts condition {
-  if (!condition) throw new TypeError(`Cannot make the type: ${problem}`);
-}
-
-function part(type: TypeInformation, role: string): TypeInformation {
-  const fits = type instanceof TypeInformation && !("validator" in type.shape);
-  demand(fits, `${role} must be one of Types, got ${show(type)}`);
-  return type;
-}
-
-function named(fields: Declared): Field[] {
-  return Object.entries(fields).map(([name, type]) => ({ name, type: part(type, `the field ${name}`) }));
-}
-
-function positional(kind: "TUPLE" | "ROW", types: TypeInformation[]): TypeInformation<never> {
+function positional(kind: "TUPLE" | "ROW", types: unknown[]): TypeInformation<never> {
   demand(kind === "ROW" || types.length <= MAX_ARITY, `a tuple has at most ${MAX_ARITY} fields; use ROW`);
-  const fields = types.map((type, i) => ({ name: `f${i}`, type: part(type, `field ${i}`) }));
+  const fields = types.map((type, i) => fieldOf(`f${i}`, part(type, `field ${i}`)));
+  demand(fields.every((field) => field.wireName === field.name), `NAMED has no meaning in ${kind}`);
   return make({ kind, fields, positional: true });
 }
 
+function restOption({ rest = "ignore" }: PojoOptions = {}): Pick<CompositeShape, "rest"> {
+  if (rest === "ignore") return {};
+  demand(rest === "keep" || rest === "refuse", 'rest must be "ignore", "keep" or "refuse"');
+  return { rest };
+}
+
+function classPojo(Class: Class, declared?: Declared, options: PojoOptions & { subclasses?: Declared } = {}) {
+  const fields = declared ? Class.length === 0 && named(declared) : pojoFields(Class);
+  demand(fields, `${Class.name} is no POJO: it needs a no-argument constructor and a field; see CASE_CLASS`);
+  demand(options.rest !== "keep", "only a plain object can keep other fields");
+  const subclasses = options.subclasses as CompositeShape["subclasses"];
+  for (const { name, type: { shape } } of named(subclasses ?? {})) {
+    const extended = shape.kind === "POJO" && shape.class?.prototype instanceof Class;
+    demand(extended, `${name} must be the POJO of a subclass of ${Class.name}`);
+  }
+  return make({
+    kind: "POJO",
+    fields,
+    class: Class,
+    ...subclasses && { subclasses },
+    ...restOption(options),
+  });
+}
+
 function collection(kind: "LIST" | "OBJECT_ARRAY" | "SET") {
-  return (element: TypeInformation) => make({ kind, element: part(element, "the element") });
+  return (element: unknown) => make({ kind, element: part(element, "the element") });
 }
 
 /** The types of records and their fields. Nothing is null or absent unless its type says so. */
@@ -53,6 +65,7 @@ export const Types: TypeFactories = {
   BIG_INT: make({ kind: "BIG_INT" }),
   BIG_DEC: make({ kind: "BIG_DEC" }),
   BYTES: make({ kind: "BYTES" }),
+  HEX: make({ kind: "HEX" }),
   DATE: make({ kind: "DATE" }),
   INSTANT: make({ kind: "INSTANT" }),
   LOCAL_DATE: make({ kind: "LOCAL_DATE" }),
@@ -65,9 +78,53 @@ export const Types: TypeFactories = {
   TUPLE: (...types) => positional("TUPLE", types),
   ROW: (...types) => positional("ROW", types),
   ROW_NAMED: (fields) => make({ kind: "ROW", fields: named(fields) }),
-  MAP: (key, value) => make({ kind: "MAP", key: part(key, "the key"), value: part(value, "the value") }),
+  RECORD: (value) => make({ kind: "RECORD", value: part(value, "the value") }),
   EITHER: (left, right) => make({ kind: "EITHER", left: part(left, "left"), right: part(right, "right") }),
   NULLABLE: (inner) => make({ kind: "NULLABLE", inner: part(inner, "the value") }),
+  UNION: union,
+
+  MAP(given, value) {
+    const key = part(given, "the key");
+    demand(
+      key.shape.kind !== "ENUM" || key.shape.other === undefined,
+      "with other, two keys could become one",
+    );
+    return make({ kind: "MAP", key, value: part(value, "the value") });
+  },
+
+  LITERAL(value) {
+    const exact = typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+    demand(isLiteral(value) && exact, "LITERAL needs a string, a boolean or a number below 2^53");
+    return make({ kind: "LITERAL", value });
+  },
+
+  ANY_OF(...types) {
+    demand(types.length > 0, "ANY_OF needs a type");
+    const options = types.map((type, i) => part(type, `option ${i}`));
+    const misplaced = options.some((type) =>
+      (findWrapper(type, "OPTIONAL", "NAMED", "LAZY")?.kind ?? "LAZY") !== "LAZY"
+    );
+    demand(!misplaced, "OPTIONAL and NAMED go outside ANY_OF");
+    return make({ kind: "ANY_OF", options });
+  },
+
+  NAMED(wireName, inner) {
+    demand(typeof wireName === "string", "NAMED needs a name");
+    return make({ kind: "NAMED", wireName, inner: part(inner, "the value") }) as never;
+  },
+
+  CHECKED(inner, test, description) {
+    demand(
+      typeof test === "function" && typeof description === "string",
+      "CHECKED needs a test and a description",
+    );
+    return make({
+      kind: "CHECKED",
+      inner: part(inner, "the value"),
+      test: test as never,
+      description,
+    }) as never;
+  },
 
   CASE_CLASS(Class, declared) {
     const fits = typeof Class === "function" && takesInOrder(Class, Object.keys(declared));
@@ -89,13 +146,14 @@ export const Types: TypeFactories = {
     return make({ kind: "EPOCH", unit });
   },
 
-  ENUM(names) {
+  ENUM(names, { other } = {}) {
     const distinct = Array.isArray(names) && new Set(names).size === names.length;
     demand(
       distinct && names.every((name) => typeof name === "string"),
       "ENUM needs an array of distinct strings",
     );
-    return make({ kind: "ENUM", names: [...names] });
+    demand(other === undefined || names.includes(other), "other must be one of the names");
+    return make({ kind: "ENUM", names: [...names], ...other !== undefined && { other } });
   },
 
   PRIMITIVE_ARRAY(element) {
@@ -107,41 +165,28 @@ export const Types: TypeFactories = {
     return make({ kind: "PRIMITIVE_ARRAY", element });
   },
 
-  POJO(source: Class | Declared, declared?: Declared, options?: { subclasses?: Declared }) {
-    if (typeof source !== "function") return make({ kind: "POJO", fields: named(source) });
-    const fields = declared ? source.length === 0 && named(declared) : pojoFields(source);
-    demand(
-      fields,
-      `${source.name} is no POJO: it needs a no-argument constructor and a field; see CASE_CLASS`,
-    );
-    const subclasses = options?.subclasses;
-    for (const { name, type: { shape } } of named(subclasses ?? {})) {
-      const extended = shape.kind === "POJO" && shape.class?.prototype instanceof source;
-      demand(extended, `${name} must be the POJO of a subclass of ${source.name}`);
-    }
-    return make({ kind: "POJO", fields, class: source, ...subclasses && { subclasses } });
+  POJO(source: Class | Declared, second?: object, options?: object) {
+    if (typeof source === "function") return classPojo(source, second as Declared, options) as never;
+    const type = make({ kind: "POJO", fields: named(source), ...restOption(second) });
+    return Object.defineProperty(type, "fields", { value: source }) as never;
   },
 
-  OPTIONAL(inner: TypeInformation, given?: unknown) {
-    part(inner, "the value");
+  OPTIONAL(type: unknown, given?: unknown) {
+    const inner = part(type, "the value");
     if (given === undefined) return make({ kind: "OPTIONAL", inner }) as never;
-    const fallback = checkerOf(inner)(given, 0);
+    const fallback = copierOf(inner)(given, 0);
     if (fallback instanceof Mismatch) demand(false, `the default does not fit: ${fallback.message}`);
     return make({ kind: "OPTIONAL", inner, fallback }) as never;
   },
 
-  UNION(tag, declared) {
-    const variants = named(declared).map(({ name, type }) => {
-      demand(type.shape.kind === "POJO", `the variant ${name} must be a POJO`);
-      const shape: CompositeShape = type.shape;
-      const fields = [{ name: tag, type: Types.ENUM([name]) }, ...shape.fields.filter((f) => f.name !== tag)];
-      return [name, make({ ...shape, fields })];
-    });
-    return make({ kind: "UNION", tag, variants: Object.fromEntries(variants) });
-  },
-
   LAZY(get) {
     let type: TypeInformation | undefined;
-    return make({ kind: "LAZY", resolve: () => type ??= part(get(), "what LAZY returns") });
+    const resolve = () => {
+      const target = part(get(), "what LAZY returns");
+      // A field's names are settled when its POJO is made, which is too early to look in here.
+      demand(findWrapper(target, "NAMED", "LAZY")?.kind !== "NAMED", "NAMED goes outside LAZY");
+      return target;
+    };
+    return make({ kind: "LAZY", resolve: () => type ??= resolve() });
   },
 };

@@ -27,6 +27,7 @@ export function weightOf({ shape }: TypeInformation): number {
     case "LOCAL_DATE_TIME":
       return TIME;
     case "BYTES":
+    case "HEX":
     case "PRIMITIVE_ARRAY":
       return BUFFER;
     case "LIST":
@@ -49,6 +50,12 @@ export function weightOf({ shape }: TypeInformation): number {
     case "SHORT":
     case "INT":
     case "ENUM":
+    case "LITERAL":
+    case "RECORD":
+    case "ANY_OF":
+    case "NAMED":
+    case "CHECKED":
+    case "VALIDATED":
     case "NULLABLE":
     case "OPTIONAL":
     case "LAZY":

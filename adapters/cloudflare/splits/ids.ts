@@ -2,7 +2,7 @@ import { DeserializationError } from "../../../src/errors.ts";
 import type { Frame } from "../../../src/framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../../../src/schema/format_schema.ts";
-import { runCallback } from "../../../src/schema/callback_fault.ts";
+import { runCallback } from "../../../src/callback_fault.ts";
 import { TypeHint } from "../../../src/types/type_like.ts";
 import type { PinnedObject } from "./object.ts";
 

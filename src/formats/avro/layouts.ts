@@ -2,6 +2,7 @@
 import { fieldGetters } from "../../types/composite.ts";
 import type { CompositeShape, Field } from "../../types/shape.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { counterparts } from "./names.ts";
 import type { FieldNode, RecordNode } from "./node.ts";
 
@@ -42,7 +43,7 @@ function typedLayout(node: RecordNode, shape: CompositeShape): Layout {
 }
 
 function untypedLayout(node: RecordNode): Layout {
-  const fields = node.fields.map(({ name }) => ({ name, type: Types.GENERIC }));
+  const fields = node.fields.map(({ name }) => fieldOf(name, Types.GENERIC));
   const names = new Set(fields.map((field) => field.name));
   return {
     members: typedLayout(node, { kind: "POJO", fields }).members,

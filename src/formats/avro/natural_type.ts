@@ -2,6 +2,7 @@
 import { type Field, unwrap } from "../../types/shape.ts";
 import { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { describeNode, type Node, type RecordNode, type ScalarNode } from "./node.ts";
 
 /** `GENERIC` stands for a duration, which has no type of its own. */
@@ -56,7 +57,7 @@ export function rowTypeOf(schema: Node): TypeInformation {
         if (!rows.has(node)) {
           // A field that holds the record itself finds this in its place.
           rows.set(node, Types.LAZY(() => rows.get(node)!));
-          const fields = node.fields.map((field): Field => ({ name: field.name, type: typeOf(field.node) }));
+          const fields = node.fields.map((field): Field => fieldOf(field.name, typeOf(field.node)));
           rows.set(node, new TypeInformation({ kind: "ROW", fields }));
         }
         return rows.get(node)!;

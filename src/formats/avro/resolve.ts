@@ -10,6 +10,7 @@ import { Mismatch, show } from "../../types/mismatch.ts";
 import { admitsNull, type CompositeShape, type Field, type UnionShape, unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { Cursor } from "./cursor.ts";
 import { encodeDefault } from "./defaults.ts";
 import { enumStep, keyParser, scalarStep } from "./leaves.ts";
@@ -176,7 +177,7 @@ class Resolver {
 
     const shape: CompositeShape = "fields" in type.shape
       ? type.shape
-      : { kind: "POJO", fields: reader.fields.map(({ name }) => ({ name, type })) };
+      : { kind: "POJO", fields: reader.fields.map(({ name }) => fieldOf(name, type)) };
     const plan = planFields(writer, reader, shape);
     const fields = plan.map(({ source, slot }): FieldStep => {
       const key = slot < 0 ? source!.name : shape.positional ? slot : shape.fields[slot].name;

@@ -10,6 +10,7 @@ import type { StandardResult, StandardSchema } from "../../types/standard_schema
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { withoutValidator } from "../../types/wrappers.ts";
 import { Cursor } from "../json/cursor.ts";
 import { jsonFramingFor } from "../json/schema.ts";
 import type { ChangeOf, ChangeOptions, ChangeSource } from "./change.ts";
@@ -44,7 +45,7 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
     super(changeType(row, emitTruncates) as TypeInformation<ChangeOf<T, Truncates>>, options);
     const isDatabase = nameTest(options.database);
     const isTable = nameTest(options.table);
-    this.#read = dialect(row, {
+    this.#read = dialect(withoutValidator(row), {
       upsert: options.upsert ?? false,
       wants: (database, table) => isDatabase(database) && isTable(table),
     });

@@ -67,7 +67,6 @@ export function rowReader<Hint>(type: TypeInformation, spelling: Spelling<Hint>)
 function columnReaders<Hint>(spelling: Spelling<Hint>): (type: TypeInformation) => ReadColumn<Hint> {
   const readers = perType<Cursor, Hint, unknown>((type): ReadColumn<Hint> => {
     const { shape } = type;
-    if (shape.kind === "OPTIONAL") return readers(shape.inner);
     if (shape.kind === "NULLABLE") {
       const read = readers(shape.inner);
       const holdsDates = /DATE|INSTANT/.test(kindOf(shape.inner));

@@ -4,6 +4,7 @@ import { assembler, optionalOf } from "../../types/composite.ts";
 import type { Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { Encoding } from "./encoding.ts";
 import { FieldNames } from "./field_names.ts";
 import { generateReader, type ReadAhead } from "./generated.ts";
@@ -37,7 +38,7 @@ export class CsvFormat {
     if (shape && ("element" in shape || readers.length === 0)) {
       // Without a header or `columns`, untyped cells have no names, so they come as a list.
       const list = "element" in shape ? shape : { kind: "LIST", element: Types.GENERIC } as const;
-      this.plain = listReader(list, readers, rest && new FieldReader({ name: "", type: rest }, options));
+      this.plain = listReader(list, readers, rest && new FieldReader(fieldOf("", rest), options));
     } else {
       this.plain = plainReader(form, readers);
       this.generated = shape && generateReader(shape, readers);
@@ -55,7 +56,7 @@ export class CsvFormat {
       return { read, positions, least, most: header.length, header, quotesAll };
     }
     const others = unclaimed(header.slice(0, least), positions, form.fields);
-    const fields = [...form.fields, ...Array.from(others.keys(), (name) => ({ name, type: form.rest! }))];
+    const fields = [...form.fields, ...Array.from(others.keys(), (name) => fieldOf(name, form.rest!))];
     const readers = fields.map((field, i) => this.#readers[i] ?? new FieldReader(field, options));
     return {
       read: plainReader({ fields, positional: false, shape: { kind: "POJO", fields } }, readers),
@@ -99,7 +100,7 @@ function encodingOption(label = "utf-8"): Encoding {
 function withColumns(form: RecordForm, columns?: readonly string[]): RecordForm {
   if (!columns || !form.rest || form.positional) return form;
   const others = columns.filter((name) => name !== "" && !form.fields.some((field) => field.name === name));
-  const fields = [...form.fields, ...others.map((name) => ({ name, type: form.rest! }))];
+  const fields = [...form.fields, ...others.map((name) => fieldOf(name, form.rest!))];
   return { fields, positional: false, shape: { kind: "POJO", fields } };
 }
 

@@ -2,6 +2,8 @@
 import { textParser } from "../../types/from_text.ts";
 import { type CollectionShape, type CompositeShape, type Field, unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { fieldOf } from "../../types/fields.ts";
+import { validatorOf } from "../../types/wrappers.ts";
 import { demand } from "./options.ts";
 import { validatorForm } from "./validator_form.ts";
 
@@ -20,14 +22,14 @@ export interface RecordForm {
 /** Throws a TypeError for a type that CSV cannot hold. */
 export function formOf(type: TypeInformation): RecordForm {
   const { shape } = unwrap(type);
-  if (shape.kind === "GENERIC") return validatorForm(shape.validator);
+  if (shape.kind === "GENERIC") return validatorForm(validatorOf(type));
   if ("element" in shape) {
     demand(fitsCell(shape.element), `a cell cannot hold ${shape.element}`);
     return { fields: [], positional: true, rest: shape.element, shape };
   }
   if (!("fields" in shape)) {
     demand(isSingle(type), `a row cannot hold ${type}`);
-    return { fields: [{ name: "f0", type }], positional: true };
+    return { fields: [fieldOf("f0", type)], positional: true };
   }
   demand(shape.fields.length > 0, "a row needs a field");
   for (const field of shape.fields) {

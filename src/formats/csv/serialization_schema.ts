@@ -10,6 +10,7 @@ import { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { validatorOf } from "../../types/wrappers.ts";
 import { CellWriter } from "./cell_writer.ts";
 import { checkCsvOptions, type CsvOptions, demand, titleOf } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
@@ -55,7 +56,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     const produced = typeOf(type);
     const form = formOf(produced);
     const { shape } = unwrap(produced);
-    const known = !form.rest && !(shape.kind === "GENERIC" && reshapes(shape.validator));
+    const known = !form.rest && !(shape.kind === "GENERIC" && reshapes(validatorOf(produced)));
     this.#options = options;
     this.#writer = new CellWriter(options, options.escapeFormulas ?? true);
     this.#columns = options.columns ?? (known ? form.fields.map((field) => field.name) : undefined);

@@ -6,6 +6,7 @@ import { textParser } from "../../types/from_text.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import { admitsNull, type CompositeShape, unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { fieldOf } from "../../types/fields.ts";
 import type { Column } from "./column.ts";
 import type { CsvReadingOptions } from "./options.ts";
 import { dateReader } from "./spelled_dates.ts";
@@ -41,7 +42,7 @@ export function textReader(type: TypeInformation, options: CsvReadingOptions): R
   const mayBeEmpty = isText || kind === "BYTES" || "element" in bare.shape ||
     (bare.shape.kind === "ENUM" && bare.shape.names.includes(""));
   const keepsSpaces = mayBeEmpty || kind === "CHAR" || kind === "ENUM" || "fields" in bare.shape;
-  const missing = () => nullable ? null : absentValue({ name: "", type });
+  const missing = () => nullable ? null : absentValue(fieldOf("", type));
 
   return (text, column, literal) => {
     const trimmed = isText ? text : text.trim();

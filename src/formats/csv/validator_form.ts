@@ -4,6 +4,7 @@ import type { Field } from "../../types/shape.ts";
 import type { StandardSchema } from "../../types/standard_schema.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import type { RecordForm } from "./record_form.ts";
 
 /** A Zod 4 schema's definition, or a Valibot schema. Where two names are paired, Zod's comes first. */
@@ -38,13 +39,13 @@ export function validatorForm(validator?: StandardSchema): RecordForm {
   }
   const kind = String(root.type);
   if (/array|tuple/.test(kind)) {
-    const fields = (root.items ?? []).map((item, i) => ({ name: `f${i}`, type: cellType(item) }));
+    const fields = (root.items ?? []).map((item, i) => fieldOf(`f${i}`, cellType(item)));
     const element = root.element ?? root.item ?? root.rest;
     const rest = element ? cellType(element) : undefined;
     return { fields, positional: true, rest, shape: { kind: "LIST", element: Types.GENERIC } };
   }
   const entries = /object/.test(kind) ? Object.entries(root.shape ?? root.entries ?? {}) : [];
-  const fields: Field[] = entries.map(([name, schema]) => ({ name, type: cellType(schema as Definition) }));
+  const fields: Field[] = entries.map(([name, schema]) => fieldOf(name, cellType(schema as Definition)));
   const others = root.catchall ?? root.valueType ?? root.rest ?? root.value;
   const open = fields.length === 0 || kind === "loose_object" || others;
   const rest = open && definitionOf(others).type !== "never" ? cellType(others) : undefined;

@@ -3,6 +3,7 @@ import { optionalOf } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { admitsNull } from "../../types/shape.ts";
 import { coreOf, type TypeInformation } from "../../types/type_information.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
@@ -92,6 +93,6 @@ export class Slot {
   }
 
   #absent(): unknown {
-    return absentValue({ name: "", type: this.#type });
+    return absentValue(fieldOf("", this.#type));
   }
 }

@@ -24,8 +24,6 @@ function buildReader(type: TypeInformation): Read {
   switch (shape.kind) {
     case "GENERIC":
       return readGeneric;
-    case "OPTIONAL":
-      return readerOf(shape.inner);
     case "NULLABLE": {
       const read = readerOf(shape.inner);
       return (cursor) => takeNull(cursor) ? null : read(cursor);

@@ -6,9 +6,10 @@ import { lines } from "../../framing/lines.ts";
 import { preview } from "../../bytes/utf8.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
-import { runCallback } from "../../schema/callback_fault.ts";
+import { runCallback } from "../../callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { withoutValidator } from "../../types/wrappers.ts";
 import { rewind, weighed } from "../../weight.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { JsonDecoder } from "./decoder.ts";
@@ -40,7 +41,7 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     super(type, options);
     const produced = super.getProducedType();
     this.recordsAreArrays = isWrittenAsArray(produced);
-    this.#decoder = new JsonDecoder(produced);
+    this.#decoder = new JsonDecoder(withoutValidator(produced));
     this.#remoteError = options.remoteError;
   }
 

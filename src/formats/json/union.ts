@@ -4,6 +4,7 @@ import { missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { UnionShape } from "../../types/shape.ts";
 import { TypeInformation } from "../../types/type_information.ts";
+import { fieldOf } from "../../types/fields.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { Keys } from "./keys.ts";
 import { scalarReader } from "./scalars.ts";
@@ -22,7 +23,7 @@ export function tagType({ variants }: UnionShape): TypeInformation {
  */
 export function unionReader(type: TypeInformation): (cursor: Cursor, variants: readonly Read[]) => unknown {
   const shape = type.shape as UnionShape;
-  const tagField = { name: shape.tag, type: tagType(shape) };
+  const tagField = fieldOf(shape.tag, tagType(shape));
   const readTag = scalarReader(tagField.type);
   const keys = new Keys([shape.tag]);
   const positions = new Map(Object.keys(shape.variants).map((name, position) => [name, position]));

@@ -6,21 +6,20 @@ import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import { formatDecimal } from "../../text/numbers.ts";
 import { Row } from "../../types/row.ts";
-import { type CompositeShape, perType, unwrap } from "../../types/shape.ts";
+import { type CompositeShape, unwrap } from "../../types/shape.ts";
 import { EPOCH_DIGITS } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { perTypeToWrite } from "../../types/per_type.ts";
 import { toBase64 } from "../../text/base64.ts";
 import { keyParser } from "./plain.ts";
 
 /** Writes a value that has been checked against its type. */
 export type Write = (value: unknown, depth: number) => string;
 
-export const writerOf: (type: TypeInformation) => Write = perType(buildWriter);
+export const writerOf: (type: TypeInformation) => Write = perTypeToWrite(buildWriter);
 
 function buildWriter({ shape }: TypeInformation): Write {
   switch (shape.kind) {
-    case "OPTIONAL":
-      return writerOf(shape.inner);
     case "NULLABLE":
       return (value, depth) => value === null ? "null" : writerOf(shape.inner)(value, depth);
     case "BIG_DEC":

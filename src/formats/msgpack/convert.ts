@@ -9,6 +9,7 @@ import { type CompositeShape, perType, type UnionShape } from "../../types/shape
 import type { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { fieldOf } from "../../types/fields.ts";
 import { type Convert, instantOf, mismatch, scalarConverter, withExtensions } from "./scalars.ts";
 import { epochNanoseconds, TIMESTAMP } from "./times.ts";
 import { isMap, type Unpacked } from "./unpacked.ts";
@@ -22,7 +23,6 @@ function buildConverter(type: TypeInformation): Convert {
   if (shape.kind === "GENERIC") return convertUntyped;
   if ("inner" in shape) {
     const convert = converterOf(shape.inner);
-    if (shape.kind === "OPTIONAL") return convert;
     return (value, message) => value === null ? null : convert(value, message);
   }
   if ("element" in shape) {
@@ -134,7 +134,7 @@ function mapConverter(type: TypeInformation, key: TypeInformation, value: TypeIn
 }
 
 function unionConverter(type: TypeInformation, { tag, variants }: UnionShape): Convert {
-  const tagField = { name: tag, type: Types.ENUM(Object.keys(variants)) };
+  const tagField = fieldOf(tag, Types.ENUM(Object.keys(variants)));
   const convertTag = converterOf(tagField.type);
   return (value, message) => {
     if (!isMap(value)) return mismatch(type, value, message);

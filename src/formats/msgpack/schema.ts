@@ -4,6 +4,7 @@ import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import { orThrow } from "../../types/mismatch.ts";
 import type { TypeLike } from "../../types/type_like.ts";
+import { withoutValidator } from "../../types/wrappers.ts";
 import { converterOf } from "./convert.ts";
 import { backToBack } from "./framing.ts";
 import type { Convert } from "./scalars.ts";
@@ -25,7 +26,7 @@ export class MessagePackDeserializationSchema<T> extends FormatSchema<T> {
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>, options: MessagePackSchemaOptions<NoInfer<T>> = {}) {
     super(type, options);
-    this.#convert = converterOf(super.getProducedType());
+    this.#convert = converterOf(withoutValidator(super.getProducedType()));
     this.#extensions = options.extensions ?? {};
   }
 

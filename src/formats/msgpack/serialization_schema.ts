@@ -6,11 +6,12 @@ import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { asWriteError, Mismatch, show, under } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
-import { type CompositeShape, perType } from "../../types/shape.ts";
+import type { CompositeShape } from "../../types/shape.ts";
 import { isTemporal } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { perTypeToWrite } from "../../types/per_type.ts";
 import { backToBack } from "./framing.ts";
 import { TIMESTAMP } from "./times.ts";
 import { mayBeIndex } from "./unpacked.ts";
@@ -53,7 +54,7 @@ function packChild(type: TypeInformation, value: unknown, key: string | number, 
 
 type Pack = (value: unknown, depth: number) => unknown;
 
-const packerOf: (type: TypeInformation) => Pack = perType(({ shape }): Pack => {
+const packerOf: (type: TypeInformation) => Pack = perTypeToWrite(({ shape }): Pack => {
   if ("inner" in shape) return packerOf(shape.inner);
   if ("element" in shape) return (value, depth) => packArray(shape.element, value as unknown[], depth);
   if ("fields" in shape) return recordPacker(shape);
