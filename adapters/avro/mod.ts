@@ -4,7 +4,6 @@
  * @module
  */
 
-export type { SchemaRegistry } from "../../src/formats/avro/confluent_schema.ts";
 export type { AvroRange } from "../../src/formats/avro/container/framer.ts";
 export { type AvroHeader, readAvroHeader } from "../../src/formats/avro/container/header.ts";
 export { AvroFileDeserializationSchema } from "../../src/formats/avro/container/schema.ts";
@@ -17,7 +16,6 @@ export {
   type AvroSchemaOptions,
 } from "../../src/formats/avro/datum_schema.ts";
 export type { AvroSchema } from "../../src/formats/avro/node.ts";
-export type { RegisteredSchema } from "../../src/formats/avro/parse.ts";
 export {
   type AvroSerializationOptions,
   AvroSerializationSchema,
@@ -27,5 +25,4 @@ export {
   type ConfluentAvroOptions,
   ConfluentRegistryAvroDeserializationSchema,
 } from "../confluent/avro_schema.ts";
-export { SchemaRegistryClient } from "../confluent/client.ts";
-export type { SchemaRegistryOptions } from "../confluent/endpoint.ts";
+export * from "../confluent/mod.ts";

@@ -12,9 +12,9 @@ import {
   type TypeLike,
   Types,
 } from "../../mod.ts";
-import * as cdc from "../../src/formats/cdc/mod.ts";
+import * as cdc from "../cdc/mod.ts";
 import { MessagePackDeserializationSchema } from "../../src/formats/msgpack/mod.ts";
-import { ProtobufDeserializationSchema } from "../../src/formats/protobuf/mod.ts";
+import { ProtobufDeserializationSchema } from "../protobuf/mod.ts";
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { checkOptions } from "../../src/stream/options.ts";
 import { AvroFileDeserializationSchema } from "../avro/mod.ts";

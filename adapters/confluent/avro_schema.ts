@@ -1,27 +1,22 @@
-import { ConfluentAvroSchema, type SchemaRegistry } from "../../src/formats/avro/confluent_schema.ts";
+import { ConfluentAvroSchema } from "../../src/formats/avro/confluent_schema.ts";
 import type { AvroReaderOptions } from "../../src/formats/avro/datum_schema.ts";
+import type { SubjectOptions } from "../../src/formats/confluent/mod.ts";
 import type { TypeLike } from "../../src/types/type_like.ts";
-import { SchemaRegistryClient } from "./client.ts";
-import type { SchemaRegistryOptions } from "./endpoint.ts";
+import { clientOf, type Registry } from "./client.ts";
 
 /** Options for {@link ConfluentRegistryAvroDeserializationSchema}. */
-export interface ConfluentAvroOptions<T> extends AvroReaderOptions<T> {
-  /** The registry's URL, its URL with options, or a client that several schemas share. */
-  readonly registry: string | URL | SchemaRegistryOptions | SchemaRegistry;
+export interface ConfluentAvroOptions<T> extends AvroReaderOptions<T>, SubjectOptions {
+  /** Where the writers' schemas are. */
+  readonly registry: Registry;
 }
 
 /**
- * Reads Confluent's wire format: a zero, a schema's id and an Avro datum. A message with an unseen id waits
- * for the registry, so outside a stream call `collect`, not `deserialize`.
+ * Reads Confluent's wire format: a schema's id and an Avro datum. A message with an unseen id waits for the
+ * registry, so outside a stream call `collect`, not `deserialize`.
  */
 export class ConfluentRegistryAvroDeserializationSchema<T> extends ConfluentAvroSchema<T> {
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. Nothing is fetched until a message needs it. */
   constructor(type: TypeLike<T>, options: ConfluentAvroOptions<NoInfer<T>>) {
-    const { registry } = options;
-    super(type, isClient(registry) ? registry : new SchemaRegistryClient(registry), options);
+    super(type, clientOf(options.registry), options);
   }
-}
-
-function isClient(registry: unknown): registry is SchemaRegistry {
-  return "getSchema" in Object(registry);
 }

@@ -10,6 +10,7 @@ import { toBase64 } from "../../src/text/base64.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { Types } from "../../src/types/types.ts";
 import { decode } from "../fetch/decode.ts";
+import { retryAfterMs } from "../fetch/retry_after.ts";
 
 /** How to reach a schema registry. */
 export interface SchemaRegistryOptions {
@@ -25,17 +26,21 @@ export interface SchemaRegistryOptions {
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
-/** The parts of a registry's answer that are used. */
-export interface Answer {
-  readonly schema: string;
-  readonly schemaType?: string | null;
-  readonly references?: { readonly subject: string; readonly version: number }[] | null;
-}
-
 const DEFAULT_TIMEOUT_MS = 10_000;
 const MAX_ANSWER_BYTES = 8 << 20;
+const SUBJECT_NOT_FOUND = 40401;
 const SCHEMA_NOT_FOUND = 40403;
+/** A registry counts requests by the second, so the waits add up to several. */
+const RETRY_DELAYS_MS = [250, 500, 1000, 2000];
 const KNOWN_TROUBLE = /connection (refused|reset|closed|lost)|dns|certificate|ECONN[A-Z]{5,7}|ENOTFOUND/i;
+
+class Throttled {
+  readonly retryAfterMs: number;
+
+  constructor(retryAfterMs: number) {
+    this.retryAfterMs = retryAfterMs;
+  }
+}
 
 export class Endpoint {
   readonly #base: string;
@@ -58,15 +63,30 @@ export class Endpoint {
     this.#timeoutMs = Math.min(timeoutMs, MAX_TIMER_MS);
   }
 
-  /** The answer, or `undefined` if the registry says that it has no such schema. All else is `unavailable`. */
-  async get(path: string): Promise<Answer | undefined> {
+  /**
+   * The answer, or `undefined` if the registry says that it has no such schema. All else is `unavailable`.
+   * With a `body`, the request is a POST.
+   */
+  async ask<T>(path: string, type: TypeInformation<T>, body?: object): Promise<T | undefined> {
+    for (let attempt = 0;; attempt++) {
+      const answer = await this.#withinTimeout(path, (signal) => this.#request(path, type, body, signal));
+      if (!(answer instanceof Throttled)) return answer;
+      if (attempt === RETRY_DELAYS_MS.length || answer.retryAfterMs > this.#timeoutMs) {
+        throw this.unavailable(path, "it answered 429, too many requests");
+      }
+      const delayMs = Math.max(answer.retryAfterMs, RETRY_DELAYS_MS[attempt] * (1 - Math.random() / 2));
+      await new Promise((resolve) => setTimeout(resolve, delayMs));
+    }
+  }
+
+  async #withinTimeout<T>(path: string, request: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const abort = new AbortController();
-    const { promise, resolve, reject } = Promise.withResolvers<Answer | undefined>();
+    const { promise, resolve, reject } = Promise.withResolvers<T>();
     const timer = setTimeout(() => {
       reject(this.unavailable(path, `no answer came within timeoutMs (${this.#timeoutMs})`));
       abort.abort();
     }, this.#timeoutMs);
-    this.#request(path, abort.signal).then(resolve, reject);
+    request(abort.signal).then(resolve, reject);
     return await promise.finally(() => clearTimeout(timer));
   }
 
@@ -77,15 +97,22 @@ export class Endpoint {
     );
   }
 
-  async #request(path: string, signal: AbortSignal): Promise<Answer | undefined> {
+  async #request<T>(
+    path: string,
+    type: TypeInformation<T>,
+    sent: object | undefined,
+    signal: AbortSignal,
+  ): Promise<T | Throttled | undefined> {
     const headers = await this.#headers().catch(() => {
       throw this.unavailable(path, "the headers option failed, or gave a header that is not valid");
     });
     const { fetch: send = fetch } = this.#options;
+    if (sent) headers.set("content-type", "application/vnd.schemaregistry.v1+json");
+    const post = sent && { method: "POST", body: JSON.stringify(sent) };
     let response;
     try {
       // Following a redirect could hand the credentials to another host.
-      response = await send(this.#base + path, { headers, signal, redirect: "manual" });
+      response = await send(this.#base + path, { ...post, headers, signal, redirect: "manual" });
     } catch (error) {
       const trouble = KNOWN_TROUBLE.exec(`${error} ${(error as Error | undefined)?.cause}`);
       throw this.unavailable(path, `the request failed${trouble ? ` (${trouble[0]})` : ""}`);
@@ -93,7 +120,7 @@ export class Endpoint {
 
     const { ok, status, body } = response;
     if (ok) {
-      const answer = await readBody(body, answerType(), signal);
+      const answer = await readBody(body, type, signal);
       if (answer) return answer;
       throw this.unavailable(
         path,
@@ -102,7 +129,9 @@ export class Endpoint {
     }
     // A proxy or a wrong base path answers 404 too, and that is no reason to set a message aside.
     const failure = await readBody(body, Types.POJO({ error_code: Types.INT }), signal);
-    if (status === 404 && failure?.error_code === SCHEMA_NOT_FOUND) return undefined;
+    if (status === 429) return new Throttled(retryAfterMs(response.headers.get("retry-after")));
+    const code = status === 404 ? failure?.error_code : undefined;
+    if (code === SCHEMA_NOT_FOUND || (sent && code === SUBJECT_NOT_FOUND)) return undefined;
     throw this.unavailable(path, `it answered ${status}${adviceFor(status)}`);
   }
 
@@ -126,16 +155,9 @@ function userInfoOf({ username, password }: URL): SchemaRegistryOptions["auth"] 
 function adviceFor(status: number): string {
   if (status === 401 || status === 403) return "; check the credentials";
   if (status === 404) return "; check the URL";
+  if (status === 409) return "; the schema is not compatible with the subject's earlier versions";
+  if (status === 422) return "; it finds the schema not valid, or the subject is read-only";
   return status >= 300 && status < 400 ? "; redirects are not followed, so give the final URL" : "";
-}
-
-function answerType(): TypeInformation<Answer> {
-  const { INT, LIST, NULLABLE, OPTIONAL, POJO, STRING } = Types;
-  return POJO({
-    schema: STRING,
-    schemaType: OPTIONAL(NULLABLE(STRING)),
-    references: OPTIONAL(NULLABLE(LIST(POJO({ subject: STRING, version: INT })))),
-  });
 }
 
 /** The body's JSON, or `undefined` if it is anything but that type. */

@@ -10,3 +10,10 @@ export type { PartitionOffset } from "./offsets.ts";
 export type { KafkaHeader, KafkaRecord } from "./record.ts";
 export { decodeKafkaRest, type KafkaRestOptions } from "./rest_proxy.ts";
 export { type KafkaEntry, KafkaRecordDeserializationSchema } from "./schema.ts";
+
+export {
+  ConfluentJsonDeserializationSchema,
+  type ConfluentJsonSerializationOptions,
+  ConfluentJsonSerializationSchema,
+} from "../confluent/json_schema.ts";
+export * from "../confluent/mod.ts";

@@ -87,7 +87,7 @@ function withKey<K>(
     keys.length > 1 ? blameKey(new Error("it holds several records")) : then(keys[0] ?? null);
   let pending;
   try {
-    pending = collect(schema, record.key, { collect: (key) => keys.push(key) }, record);
+    pending = collect(schema, record.key, { collect: (key) => keys.push(key) }, { ...record, isKey: true });
   } catch (error) {
     blameKey(error);
   }

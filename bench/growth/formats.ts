@@ -19,16 +19,13 @@ import {
   SerializationStream,
   Types,
 } from "../../mod.ts";
-import { DebeziumJsonDeserializationSchema } from "../../src/formats/cdc/mod.ts";
+import { DebeziumJsonDeserializationSchema } from "../../adapters/cdc/mod.ts";
 import { TypeInformationSerializationSchema } from "../../src/formats/flink/mod.ts";
 import {
   MessagePackDeserializationSchema,
   MessagePackSerializationSchema,
 } from "../../src/formats/msgpack/mod.ts";
-import {
-  ProtobufDeserializationSchema,
-  ProtobufSerializationSchema,
-} from "../../src/formats/protobuf/mod.ts";
+import { ProtobufDeserializationSchema, ProtobufSerializationSchema } from "../../adapters/protobuf/mod.ts";
 import { joinBytes } from "../../src/bytes/join.ts";
 import { block, header, record } from "../../tests/portable/avro/building.ts";
 import { bytes } from "../../tests/support/streams.ts";

@@ -22,6 +22,8 @@ export type FrameDecoder<T> = (frame: Frame, out: Collector<T>) => void | Promis
 export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
   readonly #isEnd?: (nextElement: T) => boolean;
   readonly #validator?: StandardSchema<T>["~standard"];
+  /** Set while a subclass's `deserialize` runs, which may call this class's without the context. */
+  #context?: MessageContext;
 
   /** Takes the records' type, in any of its forms. */
   constructor(type: TypeLike<T>, options: SchemaOptions<T> = {}) {
@@ -49,12 +51,19 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     if (this.deserialize === FormatSchema.prototype.deserialize) {
       return this.#decodeMessage(message, out, context);
     }
-    const emit = () => collectOne(this.deserialize(message, context), out);
-    return this.prepare?.(message)?.then(onThisScale(emit)) ?? emit();
+    const emit = () => {
+      this.#context = context;
+      try {
+        return collectOne(this.deserialize(message, context), out);
+      } finally {
+        this.#context = undefined;
+      }
+    };
+    return this.prepare?.(message, context)?.then(onThisScale(emit)) ?? emit();
   }
 
   /** Fetches what a message needs, so that a subclass's `deserialize`, which cannot wait, finds it ready. */
-  protected prepare?(message: Uint8Array): void | Promise<void>;
+  protected prepare?(message: Uint8Array, context?: MessageContext): void | Promise<void>;
 
   /** What the `isEndOfStream` option says; false without it. */
   override isEndOfStream(nextElement: T): boolean {
@@ -80,7 +89,7 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     try {
       buffer.append(message);
       const frame = Frame.take(buffer, buffer.start, buffer.end);
-      frame.details = context;
+      frame.details = context ?? this.#context;
       const pending = this.decodeFrame(frame, out);
       if (pending instanceof Promise) return pending;
     } catch (error) {

@@ -87,7 +87,7 @@ for (const runtime of RUNTIMES) {
       });
       const outages: [Interference, string][] = [
         [() => failure(500, 50001, "Error in the backend data store"), "500"],
-        [() => failure(429, 42901, "Too many requests"), "429"],
+        [() => new Response(null, { status: 429, headers: { "retry-after": "60" } }), "429"],
         [() => failure(401, 40101, "Unauthorized"), "credentials"],
         [() => new Response("<h1>Not found</h1>", { status: 404 }), "check the URL"],
         [() => new Response("<h1>Sign in</h1>"), "holds no schema"],

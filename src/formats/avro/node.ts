@@ -11,6 +11,8 @@ interface Common {
   /** No value takes fewer bytes. Zero means that none takes any. */
   minBytes: number;
   readonly logical?: Logical;
+  /** A primitive type as its JSON has it, with the attributes that other tools add. */
+  readonly declared?: Readonly<Record<string, unknown>>;
 }
 
 export interface Named {

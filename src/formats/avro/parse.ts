@@ -5,19 +5,10 @@ import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import { Types } from "../../types/types.ts";
+import type { RegisteredSchema } from "../confluent/registry.ts";
 import { JsonDeserializationSchema } from "../json/schema.ts";
 import { logicalOf } from "./logical.ts";
 import type { AvroSchema, Named, Node, PrimitiveType, RecordNode } from "./node.ts";
-
-/** A schema, with those whose named types it uses. */
-export interface RegisteredSchema {
-  /** The schema itself. */
-  readonly schema: AvroSchema;
-  /** `"AVRO"`, the default, or another of Confluent's names, such as `"PROTOBUF"`. */
-  readonly schemaType?: string;
-  /** The schemas that it refers to. */
-  readonly references?: readonly RegisteredSchema[];
-}
 
 type Declared = Readonly<Record<string, unknown>>;
 type Names = Map<string, Node>;
@@ -106,7 +97,7 @@ class Parser {
     if (typeof type !== "string") return this.parse(type, namespace);
     if (Object.hasOwn(MIN_BYTES, type)) {
       const primitive = type as PrimitiveType;
-      return { type: primitive, minBytes: MIN_BYTES[primitive], logical: logicalOf(declared) };
+      return { type: primitive, minBytes: MIN_BYTES[primitive], logical: logicalOf(declared), declared };
     }
     switch (type) {
       case "array":

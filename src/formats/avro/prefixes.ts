@@ -1,18 +1,10 @@
 // The ways in which a datum comes wrapped. Reading one as another is the commonest mistake, so errors name them.
 import { DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
+import { CONFLUENT_PREFIX_BYTES } from "../confluent/schema_id.ts";
 
 export const CONTAINER_MAGIC: readonly number[] = [0x4f, 0x62, 0x6a, 1];
 const SINGLE_OBJECT_MAGIC = [0xc3, 1];
-/** A zero, and a schema's id in four bytes. */
-export const CONFLUENT_PREFIX_BYTES = 5;
-
-export function confluentPrefix(id: number): Uint8Array {
-  if (!(Number.isInteger(id) && id >= 0 && id < 2 ** 31)) {
-    throw new TypeError("schemaId must be a whole number from 0 to 2^31 - 1");
-  }
-  return Uint8Array.of(0, id >> 24, id >> 16, id >> 8, id);
-}
 
 /** What a message that could not be read seems to be instead. */
 export function guessWrapping({ buffer, start, end }: Frame): string | undefined {

@@ -3,10 +3,10 @@ import { checkToWrite } from "../../types/check.ts";
 import { asWriteError } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import { CONFLUENT_PREFIX_BYTES, confluentPrefix } from "../confluent/schema_id.ts";
 import { Encoder } from "./encoder.ts";
 import type { AvroSchema, Node } from "./node.ts";
 import { parseSchema } from "./parse.ts";
-import { CONFLUENT_PREFIX_BYTES, confluentPrefix } from "./prefixes.ts";
 import { DatumWriter } from "./writer.ts";
 
 /** Options for {@link AvroSerializationSchema}. */

@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../errors.ts";
-import { showByte } from "../../bytes/ascii.ts";
+import { OPEN_BRACE, OPEN_BRACKET, showByte } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { decodeUtf8, preview } from "../../bytes/utf8.ts";
 
@@ -10,6 +10,10 @@ export const USE_JSON_FRAMING =
 export function syntaxError(frame: Frame, at: number): DeserializationError {
   const { bytes } = frame.buffer;
   const message = bytes.subarray(frame.start, frame.end);
+  if (message[0] === 0 && message[1] === 0 && (message[5] === OPEN_BRACE || message[5] === OPEN_BRACKET)) {
+    const reason = "the 5 bytes of Confluent's prefix seem to stand before the JSON";
+    return new DeserializationError("malformed", `${reason}: use ConfluentJsonDeserializationSchema`);
+  }
   try {
     decodeUtf8(message);
   } catch (error) {

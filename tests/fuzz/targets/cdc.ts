@@ -4,7 +4,7 @@ import {
   type ChangeOptions,
   DebeziumJsonDeserializationSchema,
   MaxwellJsonDeserializationSchema,
-} from "../../../src/formats/cdc/mod.ts";
+} from "../../../adapters/cdc/mod.ts";
 import { message } from "../subjects.ts";
 import { JSON_WORDS, words } from "../words.ts";
 

@@ -5,7 +5,7 @@ import { Framing } from "../../../mod.ts";
 import {
   ConfluentProtobufDeserializationSchema,
   ProtobufDeserializationSchema,
-} from "../../../src/formats/protobuf/mod.ts";
+} from "../../../adapters/protobuf/mod.ts";
 import { concat, hex } from "../../support/streams.ts";
 import { message, stream } from "../subjects.ts";
 import { BINARY, hexWords } from "../words.ts";

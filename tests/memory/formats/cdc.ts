@@ -3,7 +3,7 @@ import {
   CanalJsonDeserializationSchema,
   DebeziumJsonDeserializationSchema,
   MaxwellJsonDeserializationSchema,
-} from "../../../src/formats/cdc/mod.ts";
+} from "../../../adapters/cdc/mod.ts";
 import type { Cases } from "../format_limits.ts";
 import { endless, joined, MIB, repeated } from "../inputs.ts";
 

@@ -4,7 +4,7 @@ import { decode, Framing } from "../../../mod.ts";
 import {
   ConfluentProtobufDeserializationSchema,
   ProtobufDeserializationSchema,
-} from "../../../src/formats/protobuf/mod.ts";
+} from "../../../adapters/protobuf/mod.ts";
 import { bytes, concat, hex } from "../../support/streams.ts";
 import type { Cases } from "../format_limits.ts";
 import { copies, MIB } from "../inputs.ts";

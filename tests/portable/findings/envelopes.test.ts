@@ -6,7 +6,7 @@ import {
   CanalJsonDeserializationSchema,
   DebeziumJsonDeserializationSchema,
   MaxwellJsonDeserializationSchema,
-} from "../../../src/formats/cdc/mod.ts";
+} from "../../../adapters/cdc/mod.ts";
 import { bytes, drain, read } from "../../support/streams.ts";
 
 const ODD: unknown[] = [

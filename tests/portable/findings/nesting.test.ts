@@ -2,8 +2,8 @@
 import { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { assertEquals, assertThrows } from "@std/assert";
 import { DeserializationError, Types } from "../../../mod.ts";
-import { MaxwellJsonDeserializationSchema } from "../../../src/formats/cdc/mod.ts";
-import { ProtobufDeserializationSchema } from "../../../src/formats/protobuf/mod.ts";
+import { MaxwellJsonDeserializationSchema } from "../../../adapters/cdc/mod.ts";
+import { ProtobufDeserializationSchema } from "../../../adapters/protobuf/mod.ts";
 import { bytes, hex } from "../../support/streams.ts";
 
 const codeOf = (run: () => unknown) => assertThrows(run, DeserializationError).code;

@@ -9,7 +9,7 @@ import type { AvroReaderOptions } from "../datum_schema.ts";
 import { DatumDecoder } from "../decoder.ts";
 import type { Node } from "../node.ts";
 import { parseSchema } from "../parse.ts";
-import { SchemaCache } from "../schema_cache.ts";
+import { SchemaCache } from "../../schema_cache.ts";
 import { type AvroRange, ContainerFramer } from "./framer.ts";
 import type { AvroHeader } from "./header.ts";
 
