@@ -161,9 +161,9 @@ testShells("stats are live", async (open) => {
   assertEquals({ ...stats }, { bytes: 0, messages: 0, records: 0, rejected: 0, skipped: 0 });
   const iterator = stream.values();
   await iterator.next();
-  assertEquals({ ...stats }, { bytes: 5, messages: 2, records: 1, rejected: 1, skipped: 0 });
+  assertEquals({ ...stats }, { bytes: 5, messages: 2, records: 1, rejected: 1, skipped: 1 });
   await drain(iterator);
-  assertEquals({ ...stats }, { bytes: 10, messages: 4, records: 2, rejected: 1, skipped: 0 });
+  assertEquals({ ...stats }, { bytes: 10, messages: 4, records: 2, rejected: 1, skipped: 1 });
 });
 
 testShells("the records work with tee, pipeThrough and ReadableStream.from", async (open) => {
