@@ -42,7 +42,7 @@ export function ingestWebSocket<T, C extends Context = Context>(
     const delivery = new Delivery(frames, schema, {
       ...deliveryOptionsFor(c, options),
       framing,
-      onProgress: ack ? (counts) => acknowledge(socket, counts) : undefined,
+      onProgress: ack ? ({ accepted, rejected }) => acknowledge(socket, { accepted, rejected }) : undefined,
     });
     const { socket, response, opened } = upgrade(c);
     frames.listenTo(socket);

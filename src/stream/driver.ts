@@ -4,7 +4,9 @@ import type { Collector, DeserializationSchema } from "../schema/deserialization
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
 import { isCallbackFault } from "../callback_fault.ts";
 import { Scale, useScale } from "../weight.ts";
-import { MessageReader } from "./message_reader.ts";
+import { Batch } from "./batch.ts";
+import { ByteReader } from "./byte_reader.ts";
+import type { MessageReader } from "./message_reader.ts";
 import {
   checkOptions,
   DEFAULT_MAX_MESSAGE_BYTES,
@@ -13,7 +15,8 @@ import {
   type StreamOptions,
 } from "./options.ts";
 import { type SizeLimit, withSizeLimit } from "./size_limit.ts";
-import type { ByteSource } from "./source.ts";
+import type { Source } from "./source.ts";
+import { WholeMessageReader } from "./whole_message_reader.ts";
 
 /** A stream's counts so far. */
 export interface StreamStats {
@@ -29,11 +32,7 @@ export interface StreamStats {
   readonly skipped: number;
 }
 
-/** Records in order, each beside the frame that it came from. Only the frames' positions are still valid. */
-export interface Batch<T> {
-  readonly records: T[];
-  readonly frames: Frame[];
-}
+export type { Batch };
 
 /** What only adapters may tell a driver. */
 export interface DriverOptions<T> extends StreamOptions<T> {
@@ -41,6 +40,8 @@ export interface DriverOptions<T> extends StreamOptions<T> {
   readonly resume?: { readonly index: number; readonly offset: number; readonly opened?: boolean };
   /** The limit of the sink that the records go to. */
   readonly sizeLimit?: SizeLimit<T>;
+  /** Hears that every record before `position` has been given, and that the driver is about to wait. */
+  readonly onCaughtUp?: () => void;
 }
 
 /** Boxed, since `undefined` can be thrown too. */
@@ -65,9 +66,9 @@ export class Driver<T> implements Collector<T> {
   /** Whether it was cancelled or aborted, so that records already read are not wanted either. */
   interrupted = false;
 
-  readonly #source: ByteSource;
+  readonly #source: Source;
   readonly #schema: DeserializationSchema<T>;
-  readonly #options: StreamOptions<T>;
+  readonly #options: DriverOptions<T>;
   readonly #messages: MessageReader;
   readonly #decode: FrameDecoder<T>;
   readonly #scale: Scale;
@@ -75,7 +76,7 @@ export class Driver<T> implements Collector<T> {
   readonly #provesComplete?: (record: T) => boolean;
   /** If the input stopped now, the stream would be `truncated`. */
   #awaitingEnd: boolean;
-  #batch: Batch<T> = { records: [], frames: [] };
+  #batch = new Batch<T>();
   /** The message being dealt with. */
   #frame?: Frame;
   /** Whether the schema has made a record of it. */
@@ -91,26 +92,32 @@ export class Driver<T> implements Collector<T> {
   #stopWaiting?: (value: undefined) => void;
   readonly #abort = (): void => this.#interrupt({ error: this.#options.signal!.reason });
 
-  constructor(source: ByteSource, schema: DeserializationSchema<T>, options: DriverOptions<T> = {}) {
+  constructor(source: Source, schema: DeserializationSchema<T>, options: DriverOptions<T> = {}) {
     checkOptions(options);
-    const { contentType } = source;
-    const { maxMessageBytes = DEFAULT_MAX_MESSAGE_BYTES, requireEnd, signal, resume } = options;
-    const framing = options.framing ?? defaultFraming(schema, contentType) ?? noFraming();
-    const framer = framing.createFramer({
-      maxMessageBytes,
-      contentType,
-      recordsAreArrays: schema.recordsAreArrays,
-      onSkipped: () => void this.stats.skipped++,
-    });
+    const { maxMessageBytes = DEFAULT_MAX_MESSAGE_BYTES, signal, resume } = options;
+    let { requireEnd } = options;
+    if ("readMessages" in source) {
+      this.#messages = new WholeMessageReader(source, maxMessageBytes, resume?.offset ?? 0);
+    } else {
+      const { contentType } = source;
+      const framing = options.framing ?? defaultFraming(schema, contentType) ?? noFraming();
+      const framer = framing.createFramer({
+        maxMessageBytes,
+        contentType,
+        recordsAreArrays: schema.recordsAreArrays,
+        onSkipped: () => void this.stats.skipped++,
+      });
+      this.#messages = new ByteReader(source, framer, maxMessageBytes, resume?.offset ?? 0);
+      requireEnd ??= framing.requiresEnd;
+    }
     this.#source = source;
     this.#schema = schema;
     this.#options = options;
-    this.#messages = new MessageReader(framer, maxMessageBytes, resume?.offset ?? 0);
     this.stats.messages = resume?.index ?? 0;
     this.#scale = new Scale(options.maxDecodedBytes);
     this.#decode = FormatSchema.decoderOf(schema);
     if (options.sizeLimit) this.#decode = withSizeLimit(this.#decode, options.sizeLimit);
-    this.#awaitingEnd = Boolean(requireEnd ?? framing.requiresEnd);
+    this.#awaitingEnd = Boolean(requireEnd);
     if (typeof requireEnd === "function") this.#provesComplete = requireEnd;
     if (schema.open && !resume?.opened) this.#deferred = () => schema.open!();
     if (signal?.aborted) this.#abort();
@@ -124,6 +131,16 @@ export class Driver<T> implements Collector<T> {
     return { index, offset };
   }
 
+  /** The message being decoded, for a subclass's `collect`. */
+  protected get message(): Frame | undefined {
+    return this.#frame;
+  }
+
+  /** Whether nothing more will be decoded. */
+  get done(): boolean {
+    return this.#done;
+  }
+
   /** The next records, never none; `undefined` at the end. Call it again only once it has settled. */
   async read(): Promise<Batch<T> | undefined> {
     try {
@@ -132,20 +149,20 @@ export class Driver<T> implements Collector<T> {
         const deferred = this.#deferred;
         if (deferred) {
           this.#deferred = undefined;
+          this.#options.onCaughtUp?.();
           await this.#wait(deferred());
           // The message is dealt with, unless it failed or now waits for the dead-letter function.
           if (!this.#deferred && !this.#done) this.#frame = undefined;
         } else if (!this.#starved) {
           this.#decodeBuffered();
-        } else if (this.#messages.hasChunk) {
+        } else if (this.#messages.hasInput) {
           this.stats.bytes += this.#messages.feed();
-          if (!this.#messages.hasChunk) this.#source.release?.();
           this.#starved = false;
         } else {
-          const chunk = await this.#wait(this.#source.read(), this.#options.idleTimeoutMs);
-          this.#messages.push(chunk);
+          this.#options.onCaughtUp?.();
+          await this.#wait(this.#messages.read(), this.#options.idleTimeoutMs);
           // A chunk must be fed first. The end has no bytes, but may complete a message.
-          this.#starved = chunk !== undefined;
+          this.#starved = !this.#messages.ended;
         }
       }
     } catch (error) {
@@ -154,7 +171,7 @@ export class Driver<T> implements Collector<T> {
 
     const batch = this.#batch;
     if (batch.records.length > 0 && !this.interrupted) {
-      this.#batch = { records: [], frames: [] };
+      this.#batch = new Batch<T>();
       return batch;
     }
     this.#options.signal?.removeEventListener("abort", this.#abort);
@@ -239,8 +256,10 @@ export class Driver<T> implements Collector<T> {
     const { onError = "fail" } = this.#options;
     const skippable = error.code === "malformed" || error.code === "invalid" || error.code === "too_large";
     if (onError === "fail" || frame.fatal || !skippable) this.#finish({ error });
-    else if (onError === "skip") this.stats.rejected++;
-    else {
+    else if (onError === "skip") {
+      this.stats.rejected++;
+      if (this.#batch.records.length > 0) this.#batch.rejections.push(this.#batch.records.length);
+    } else {
       this.#deferred = async () => {
         await onError(error);
         this.stats.rejected++;

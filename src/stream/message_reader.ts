@@ -1,89 +1,22 @@
-import { DeserializationError, messageOf } from "../errors.ts";
-import { ByteBuffer } from "../bytes/byte_buffer.ts";
-import { Frame } from "../framing/frame.ts";
-import type { Boundary, Framer } from "../framing/framer.ts";
+import type { Frame } from "../framing/frame.ts";
 
-/** A huge chunk is taken this much at a time, so that a batch stays small. */
-const SLICE_BYTES = 64 * 1024;
-/** What a framer that leaves the limit to us may buffer beside a message, as its prefix or delimiter. */
-const FRAMING_BYTES = 16;
+/** A huge input is taken this much at a time, so that a batch stays small. */
+export const SLICE_BYTES = 64 * 1024;
 
-/** Feeds a stream's chunks to its framer, and holds any framer to the rules on size and on a cut end. */
-export class MessageReader {
-  readonly #input = new ByteBuffer();
-  readonly #framer: Framer;
-  readonly #limit: number;
-  #boundary: Boundary = "none";
-  /** What is left of the current chunk. */
-  #rest?: Uint8Array;
-  /** The last message, if the framer found it bad. */
-  #lastBad?: Frame;
-
-  constructor(framer: Framer, limit: number, offset: number) {
-    this.#input.base = offset;
-    this.#framer = framer;
-    this.#limit = limit;
-  }
-
+/** A source as the driver sees it: `read` it, `feed` what came, and take the `next` message until there is none. */
+export interface MessageReader {
+  /** Waits for the source's next input, or its end. */
+  read(): Promise<void>;
+  /** Moves a slice of that input into the buffer. Returns its size. */
+  feed(): number;
+  /** The next message, the end marker, or `undefined` when what was fed holds no more. */
+  next(): Frame | "end" | undefined;
+  /** Whether there is input left to feed. */
+  readonly hasInput: boolean;
+  /** Whether the source has ended. */
+  readonly ended: boolean;
   /** The offset of the first byte that no message has taken. */
-  get offset(): number {
-    return this.#framer.pendingOffset ?? this.#input.base + this.#input.start;
-  }
-
-  /** The last message, if it was too large: the framer may still be in the middle of dropping it. */
-  get oversized(): Frame | undefined {
-    return !this.ended && this.#lastBad?.error?.code === "too_large" ? this.#lastBad : undefined;
-  }
-
-  get hasChunk(): boolean {
-    return this.#rest !== undefined;
-  }
-
-  get ended(): boolean {
-    return this.#boundary === "end";
-  }
-
-  /** Takes the source's next chunk, or its end. */
-  push(chunk: Uint8Array | undefined): void {
-    this.#rest = chunk;
-    if (!chunk) this.#boundary = "end";
-  }
-
-  /** Moves a slice of the chunk in front of the framer. Returns its size. */
-  feed(): number {
-    const rest = this.#rest!;
-    const last = rest.length <= SLICE_BYTES;
-    this.#input.append(last ? rest : rest.subarray(0, SLICE_BYTES));
-    this.#rest = last ? undefined : rest.subarray(SLICE_BYTES);
-    this.#boundary = last ? "chunk" : "none";
-    return last ? rest.length : SLICE_BYTES;
-  }
-
-  /** The next message, the end marker, or `undefined` when the bytes fed so far hold no more. */
-  next(): Frame | "end" | undefined {
-    const input = this.#input;
-    let frame;
-    try {
-      frame = this.#framer.next(input, this.#boundary);
-    } catch (cause) {
-      frame = new Frame(input, input.start, input.start);
-      frame.error = cause instanceof DeserializationError
-        ? cause
-        : new DeserializationError("malformed", messageOf(cause), { cause });
-      frame.fatal = true;
-      return frame;
-    }
-    if (frame === "end") return frame;
-    if (frame && (frame.error || this.#lastBad)) this.#lastBad = frame.error && frame;
-    if (!this.#framer.enforcesLimit) {
-      const size = frame ? frame.end - frame.start : input.length - FRAMING_BYTES;
-      if (size > this.#limit) {
-        frame ??= new Frame(input, input.start, input.end);
-        frame.fatal = true;
-        return frame.rejectTooLarge(this.#limit);
-      }
-    }
-    if (frame || this.#boundary !== "end" || input.length === 0) return frame;
-    return new Frame(input, input.start, input.end).fail("truncated", "the input ended inside a message");
-  }
+  readonly offset: number;
+  /** The last message, if it was too large and may still be in the middle of being dropped. */
+  readonly oversized?: Frame;
 }

@@ -1,5 +1,6 @@
-import type { Frame } from "../framing/frame.ts";
-import type { Batch, StreamStats } from "./driver.ts";
+import type { MessageContext } from "../errors.ts";
+import { Batch } from "./batch.ts";
+import type { StreamStats } from "./driver.ts";
 import { ignore } from "./source.ts";
 
 /** What a record stream reads from: a driver, or something that joins several. */
@@ -18,7 +19,7 @@ const DONE = { done: true, value: undefined } as const;
 export class RecordQueue<T> {
   controller!: ReadableStreamDefaultController<T>;
   readonly #source: BatchSource<T>;
-  #batch: Batch<T> = { records: [], frames: [] };
+  #batch = new Batch<T>();
   #taken = 0;
   /** How many records the batches before this one held, and how many the last take gave. */
   #earlier = 0;
@@ -31,9 +32,9 @@ export class RecordQueue<T> {
     this.#source = source;
   }
 
-  /** The frame of the next record. */
-  get frame(): Frame {
-    return this.#batch.frames[this.#taken];
+  /** Where the next record came from. */
+  get context(): MessageContext {
+    return this.#batch.contextAt(this.#taken);
   }
 
   /** How many records the caller has got, and how many of those it got last. */
@@ -57,7 +58,7 @@ export class RecordQueue<T> {
 
   takeAll(): T[] {
     const records = this.#taken ? this.#batch.records.slice(this.#taken) : this.#batch.records;
-    this.#replaceBatch({ records: [], frames: [] });
+    this.#replaceBatch(new Batch<T>());
     this.#lastTake = records.length;
     return records;
   }
@@ -129,7 +130,7 @@ export class RecordQueue<T> {
 
   #fill(): Promise<void> {
     // The last records may be heavy, and must not be held while the next ones are made.
-    if (this.#taken === this.#batch.records.length) this.#replaceBatch({ records: [], frames: [] });
+    if (this.#taken === this.#batch.records.length) this.#replaceBatch(new Batch<T>());
     return this.#filling ??= this.#source.read().then((batch) => {
       this.#filling = undefined;
       if (!batch) return this.#close(() => this.controller.close());

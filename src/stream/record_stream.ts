@@ -56,7 +56,7 @@ export class RecordStream<T> extends ReadableStream<T> {
     return this.#queue.iterate(
       this,
       options,
-      (queue) => ({ context: queue.frame.context, record: queue.take() }),
+      (queue) => ({ context: queue.context, record: queue.take() }),
     );
   }
 

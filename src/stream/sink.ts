@@ -2,10 +2,11 @@ import { DeserializationError } from "../errors.ts";
 import type { Frame } from "../framing/frame.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { DEFAULT_MAX_DECODED_BYTES } from "../weight.ts";
-import { type Batch, Driver, type DriverOptions, MAX_TIMER_MS } from "./driver.ts";
+import type { Batch } from "./batch.ts";
+import { Driver, type DriverOptions, MAX_TIMER_MS } from "./driver.ts";
 import { checkPositive, type ErrorPolicy } from "./options.ts";
 import { RecordTooLargeError } from "./size_limit.ts";
-import type { ByteSource } from "./source.ts";
+import type { Source } from "./source.ts";
 
 /** When a batch goes to the sink: at whichever of these it reaches first. */
 export interface BatchOptions {
@@ -48,8 +49,10 @@ export interface Outcome extends Progress {
 export interface DeliveryOptions<T> extends DriverOptions<T> {
   readonly sink: (records: T[]) => unknown;
   readonly batch?: BatchOptions;
-  /** Hears the counts after each batch, and when messages were set aside but no batch followed. */
-  readonly onProgress?: (counts: Counts) => void;
+  /** Where an earlier delivery of the same stream stopped. Counts and positions go on from there. */
+  readonly from?: Progress;
+  /** Hears how far the stream is dealt with: after each batch, and after input that gave no record. */
+  readonly onProgress?: (progress: Progress) => void;
 }
 
 /** Throws a TypeError for limits that cannot work. */
@@ -68,74 +71,115 @@ export class Delivery<T> {
   readonly #driver: Driver<T>;
   readonly #options: DeliveryOptions<T>;
   readonly #limits: Required<BatchOptions>;
-  #accepted = 0;
+  #accepted: number;
+  /** Every record before this place is in the open batch or an earlier one. */
+  #reached: Mark;
+  /** The place as of the last flush. */
+  #flushed: Mark;
   #open?: OpenBatch<T>;
   #timer?: ReturnType<typeof setTimeout>;
   /** Settles when the sink is idle. It never rejects. */
   #sinking: Promise<void> = Promise.resolve();
   #sinkFailure?: Outcome;
+  #running?: Promise<Outcome>;
 
-  constructor(source: ByteSource, schema: DeserializationSchema<T>, options: DeliveryOptions<T>) {
+  constructor(source: Source, schema: DeserializationSchema<T>, options: DeliveryOptions<T>) {
+    const { from, resume = from?.resumeAt } = options;
     this.#limits = batchLimits(options.batch);
     this.#options = options;
-    const onError = guardDeadLetters(options.onError, () => this.#startTimer());
-    this.#driver = new Driver(source, schema, { ...options, onError });
+    this.#driver = new Driver(source, schema, {
+      ...options,
+      resume,
+      onError: guardDeadLetters(options.onError),
+      onCaughtUp: () => this.#reach(this.#mark(this.#driver.position)),
+    });
+    this.#accepted = from?.accepted ?? 0;
+    this.#driver.stats.rejected = from?.rejected ?? 0;
+    this.#reached = this.#flushed = this.#mark(this.#driver.position);
   }
 
   /** Runs to the end of the stream. Records before a fault reach the sink first. It never rejects. */
-  async run(): Promise<Outcome> {
+  run(): Promise<Outcome> {
+    return this.#running ??= this.#run();
+  }
+
+  /** For a source that has run dry: stores what has been read. Gives the outcome if the stream is over. */
+  async settle(): Promise<Outcome | undefined> {
+    if (!this.#driver.done) await this.#flush();
+    if (this.#driver.done) return await this.run();
+  }
+
+  async #run(): Promise<Outcome> {
     const driver = this.#driver;
-    let reached = this.#mark(driver.position);
     let failure;
     try {
-      for (let batch; (batch = await driver.read()); batch = undefined) {
-        reached = this.#mark(driver.position);
-        await this.#add(batch);
-      }
+      for (let batch; (batch = await driver.read()); batch = undefined) await this.#add(batch);
     } catch (error) {
       failure = { error };
     }
     // An abort makes the driver drop records that it has already moved past.
-    if (!driver.interrupted) reached = this.#mark(driver.position);
-    await (this.#open || this.#timer !== undefined ? this.#flush() : this.#sinking);
-    return this.#sinkFailure ?? { accepted: this.#accepted, ...reached, ended: driver.ended, failure };
+    if (!driver.interrupted) this.#reached = this.#mark(driver.position);
+    await this.#flush();
+    return this.#sinkFailure ?? { accepted: this.#accepted, ...this.#reached, ended: driver.ended, failure };
   }
 
-  async #add({ records, frames }: Batch<T>): Promise<void> {
+  async #add({ records, frames, rejections }: Batch<T>): Promise<void> {
     const { maxRecords, maxBytes } = this.#limits;
     // A batch that waits must leave room for the next message, which may weigh all that is allowed.
     const maxWeight = (this.#options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES) / 4;
+    const end = this.#mark(this.#driver.position);
+    let passed = 0;
+    const markAt = (i: number): Mark => {
+      while (passed < rejections.length && rejections[passed] <= i) passed++;
+      return i < records.length ? this.#mark(frames[i], end.rejected - rejections.length + passed) : end;
+    };
+    const flushBefore = (i: number): Promise<void> => {
+      this.#reached = markAt(i);
+      return this.#flush();
+    };
+
     await this.#sinking;
     let previous: Frame | undefined;
     for (let i = 0; i < records.length; i++) {
       const frame = frames[i];
       const bytes = frame === previous ? 0 : frame.end - frame.start;
-      if (bytes > 0 && this.#open && this.#open.bytes + bytes > maxBytes) await this.#flush();
-      const open = this.#open ??= { records: [], bytes: 0, weight: 0, start: this.#mark(frame) };
+      if (bytes > 0 && this.#open && this.#open.bytes + bytes > maxBytes) await flushBefore(i);
+      const open = this.#open ??= { records: [], bytes: 0, weight: 0, start: markAt(i) };
       open.bytes += bytes;
       if (frame !== previous) open.weight += frame.weight;
       previous = frame;
       const heavy = open.weight >= maxWeight && frames[i + 1] !== frame;
-      if (open.records.push(records[i]) >= maxRecords || heavy) await this.#flush();
+      if (open.records.push(records[i]) >= maxRecords || heavy) await flushBefore(i + 1);
     }
-    if (this.#open) this.#startTimer();
+    this.#reach(end);
   }
 
-  #startTimer(): void {
+  /** Whether the sink is owed records, or `onProgress` some news. */
+  get #owes(): boolean {
+    const [now, then] = [this.#reached, this.#flushed];
+    return Boolean(this.#open) || now.rejected !== then.rejected ||
+      now.resumeAt.offset !== then.resumeAt.offset ||
+      now.resumeAt.index !== then.resumeAt.index;
+  }
+
+  #reach(mark: Mark): void {
+    this.#reached = mark;
     const { maxWaitMs } = this.#limits;
-    if (maxWaitMs <= MAX_TIMER_MS && !this.#driver.interrupted) {
+    if (this.#owes && maxWaitMs <= MAX_TIMER_MS && !this.#driver.interrupted) {
       this.#timer ??= setTimeout(() => this.#flush(), maxWaitMs);
     }
   }
 
   #flush(): Promise<void> {
-    const batch = this.#open;
-    const { rejected } = this.#driver.stats;
     clearTimeout(this.#timer);
-    this.#open = this.#timer = undefined;
+    this.#timer = undefined;
+    if (!this.#owes) return this.#sinking;
+    const batch = this.#open;
+    const reached = this.#flushed = this.#reached;
+    this.#open = undefined;
     return this.#sinking = this.#sinking.then(async () => {
       if (batch && !this.#sinkFailure) await this.#store(batch);
-      if (!this.#sinkFailure) this.#options.onProgress?.({ accepted: this.#accepted, rejected });
+      if (!this.#sinkFailure) this.#options.onProgress?.({ accepted: this.#accepted, ...reached });
     });
   }
 
@@ -154,8 +198,8 @@ export class Delivery<T> {
     }
   }
 
-  #mark({ index, offset }: ResumePoint): Mark {
-    return { rejected: this.#driver.stats.rejected, resumeAt: { index, offset } };
+  #mark({ index, offset }: ResumePoint, rejected = this.#driver.stats.rejected): Mark {
+    return { rejected, resumeAt: { index, offset } };
   }
 }
 
@@ -169,20 +213,16 @@ interface OpenBatch<T> {
   readonly start: Mark;
 }
 
-/**
- * The policy, with a failure of its dead-letter function as an `unavailable` error. Even `"skip"` becomes a
- * function: the driver hands over its batch before it calls one, so no rejection falls inside a batch.
- */
-export function guardDeadLetters(policy: ErrorPolicy = "fail", onSetAside?: () => void): ErrorPolicy {
-  if (policy === "fail") return policy;
+/** The policy, with a failure of its dead-letter function as an `unavailable` error. */
+export function guardDeadLetters(policy: ErrorPolicy = "fail"): ErrorPolicy {
+  if (typeof policy !== "function") return policy;
   return async (error) => {
     try {
-      if (policy !== "skip") await policy(error);
+      await policy(error);
     } catch (cause) {
       // Throwing the error itself is how a function declines to set it aside.
       if (cause === error) throw error;
       throw new DeserializationError("unavailable", "the dead-letter function failed", { cause });
     }
-    onSetAside?.();
   };
 }

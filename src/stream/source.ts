@@ -1,6 +1,32 @@
 import { viewOf } from "../bytes/view.ts";
+import type { DeserializationError } from "../errors.ts";
 
-/** Where the driver gets its bytes. Every shell and adapter reduces its input to one of these. */
+/** Every shell and adapter reduces its input to one of these. */
+export type Source = ByteSource | MessageSource;
+
+/** A message that its transport has already marked off. */
+export interface Message {
+  /** They must not change until the source is next read. */
+  readonly bytes: Uint8Array;
+  /** Its number in the transport, such as a Kafka offset. The default is how many bytes came before it. */
+  readonly offset?: number;
+  /** What else goes into its context. */
+  readonly details?: Readonly<Record<string, unknown>>;
+  /** What `maxMessageBytes` judges, if not the length of `bytes`. */
+  readonly size?: number;
+  /** Why it must not be decoded. */
+  readonly error?: DeserializationError;
+}
+
+/** A source of whole messages. It needs no framing. */
+export interface MessageSource {
+  /** The next messages, or `undefined` at a clean end. It is called once all earlier ones have been dealt with. */
+  readMessages(): Promise<readonly Message[] | undefined>;
+  /** No more is wanted. It may come while a read is waiting, and must not throw. */
+  cancel(reason?: unknown): void;
+}
+
+/** A source of bytes, in which a framing finds the messages. */
 export interface ByteSource {
   /** The next chunk, or `undefined` at a clean end. It is not called again until it settles. */
   read(): Promise<Uint8Array | undefined>;

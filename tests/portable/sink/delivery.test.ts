@@ -104,7 +104,7 @@ Deno.test("batches that the timer closes never overlap, and their counts only gr
   }
   const { acks, failure } = await deliver(trickle(), { sink, onError: "skip", batch: { maxWaitMs: 0 } });
   assertEquals([failure, stored], [undefined, [...Array(30).keys()].filter((n) => n % 3)]);
-  assertEquals(acks.at(-1), { accepted: 20, rejected: 10 });
+  assertEquals(acks.at(-1), { accepted: 20, rejected: 10, resumeAt: { index: 30, offset: 94 } });
   // Each is a count of some first messages, of which every third is bad.
   for (const { accepted, rejected } of acks) assertEquals(rejected, Math.ceil((accepted + rejected) / 3));
 });

@@ -1,0 +1,62 @@
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { Frame } from "../framing/frame.ts";
+import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
+import type { Message, MessageSource } from "./source.ts";
+
+/** Reads a source of whole messages. They share a buffer, a slice at a time, since decoders work in one. */
+export class WholeMessageReader implements MessageReader {
+  ended = false;
+  readonly #input = new ByteBuffer();
+  readonly #source: MessageSource;
+  readonly #limit: number;
+  #messages: readonly Message[] = [];
+  /** How many of those are in the buffer, and how many have been given. */
+  #fed = 0;
+  #given = 0;
+  /** Where the next message begins, unless it has an offset of its own. */
+  #offset: number;
+
+  constructor(source: MessageSource, limit: number, offset: number) {
+    this.#source = source;
+    this.#limit = limit;
+    this.#offset = offset;
+  }
+
+  get offset(): number {
+    return this.#messages[this.#given]?.offset ?? this.#offset;
+  }
+
+  get hasInput(): boolean {
+    return this.#fed < this.#messages.length;
+  }
+
+  async read(): Promise<void> {
+    this.#messages = [];
+    this.#fed = this.#given = 0;
+    const messages = await this.#source.readMessages();
+    if (messages) this.#messages = messages;
+    else this.ended = true;
+  }
+
+  feed(): number {
+    let size = 0;
+    while (this.hasInput && size < SLICE_BYTES) {
+      const { bytes } = this.#messages[this.#fed++];
+      this.#input.append(bytes.length > this.#limit ? bytes.subarray(0, this.#limit) : bytes);
+      size += bytes.length;
+    }
+    return size;
+  }
+
+  next(): Frame | undefined {
+    if (this.#given === this.#fed) return;
+    const { bytes, size = bytes.length, offset, details, error } = this.#messages[this.#given++];
+    const input = this.#input;
+    const frame = Frame.take(input, input.start, input.start + Math.min(bytes.length, this.#limit));
+    frame.offset = offset ?? this.#offset;
+    frame.details = details;
+    frame.error = error;
+    this.#offset = frame.offset + (offset === undefined ? bytes.length : 1);
+    return size > this.#limit ? frame.rejectTooLarge(this.#limit) : frame;
+  }
+}
