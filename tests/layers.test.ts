@@ -85,7 +85,7 @@ Deno.test("the root entry reaches no package and no node: module", () => {
 Deno.test("an app that decodes JSON over SSE bundles no other format, source or writer", async () => {
   const files = [...(await smallestApp()).files.keys()];
   assert(files.includes("src/formats/json/schema.ts"));
-  const unwanted = /^src\/formats\/(?!json)|^adapters\/(?!fetch)|writer|serialization_s|node_modules/;
+  const unwanted = /^src\/formats\/(?!json)|^adapters\/(?!fetch|runtime)|writer|serialization_s|node_modules/;
   assertEquals(files.filter((file) => unwanted.test(file.replace("deserialization", ""))), []);
 });
 

@@ -4,7 +4,7 @@ import type { DeserializationSchema } from "../../src/schema/deserialization_sch
 import { checkPositive } from "../../src/stream/options.ts";
 import { byMagic } from "../compression/codings.ts";
 import { deliverBody, type IngestOptions, type IngestResponse } from "../hono/ingest.ts";
-import { checkSinkOptions } from "../hono/options.ts";
+import { checkSinkOptions } from "../server/options.ts";
 import { requestSource } from "../hono/request_body.ts";
 import { unlabelledJsonFraming } from "../hono/unlabelled_json.ts";
 import { withoutProbe } from "./logpush_probe.ts";

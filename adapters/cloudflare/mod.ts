@@ -5,7 +5,7 @@
  * @module
  */
 
-export type { DeadLetterPolicy } from "../hono/options.ts";
+export type { DeadLetterPolicy } from "../server/options.ts";
 export type {
   Binding,
   Bucket,

@@ -1,6 +1,6 @@
 import zlib from "node:zlib";
 import { DeserializationError } from "../../src/errors.ts";
-import { isWorkerd } from "../fetch/runtime.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 import { readAll } from "./engine.ts";
 import type { CompressedInput } from "./input.ts";
 

@@ -3,7 +3,7 @@
 import { ZSTD_MAGIC } from "../../src/framing/text_start.ts";
 import { DeserializationError } from "../../src/errors.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
-import { isWorkerd } from "./runtime.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 
 type Message = Pick<Request | Response, "headers"> & { readonly status?: number; readonly url?: string };
 

@@ -6,8 +6,13 @@ import { checkPositive } from "../../src/stream/options.ts";
 import type { BatchSource } from "../../src/stream/record_queue.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { guardDeadLetters } from "../../src/stream/sink.ts";
-import { type BodyOptions, checkHandlerOptions, errorPolicyFor, type HandlerOptions } from "./options.ts";
-import { answerProblem, type Problem, problemOf, type ProblemResponse } from "./problem.ts";
+import {
+  type BodyOptions,
+  checkHandlerOptions,
+  errorPolicyFor,
+  type HandlerOptions,
+} from "../server/options.ts";
+import { answerProblem, type Problem, problemOf, type ProblemResponse } from "../server/problem.ts";
 import { openBody } from "./request_body.ts";
 import { RequestSignal } from "./request_signal.ts";
 

@@ -3,8 +3,13 @@ import type { DeserializationSchema } from "../../src/schema/deserialization_sch
 import { checkPositive } from "../../src/stream/options.ts";
 import { Delivery } from "../../src/stream/sink.ts";
 import { keepAlive } from "./keep_alive.ts";
-import { type BodyOptions, checkSinkOptions, deliveryOptionsFor, type SinkOptions } from "./options.ts";
-import { answerProblem, type IngestResult, problemOf, type ProblemResponse } from "./problem.ts";
+import {
+  type BodyOptions,
+  checkSinkOptions,
+  deliveryOptionsFor,
+  type SinkOptions,
+} from "../server/options.ts";
+import { answerProblem, type IngestResult, problemOf, type ProblemResponse } from "../server/problem.ts";
 import { type OpenBody, openBody } from "./request_body.ts";
 
 /** Options for {@link ingest}. */

@@ -3,12 +3,12 @@ import { messages } from "../../src/framing/chunks.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { checkPositive, DEFAULT_MAX_QUEUED_BYTES } from "../../src/stream/options.ts";
 import { Delivery } from "../../src/stream/sink.ts";
-import { acknowledge, closeWith } from "./close.ts";
+import { acknowledge, closeWith } from "../socket/close.ts";
 import { FrameQueue } from "./frame_queue.ts";
 import { keepAlive } from "./keep_alive.ts";
-import { checkSinkOptions, deliveryOptionsFor, type SinkOptions } from "./options.ts";
-import type { OriginPolicy } from "./origin.ts";
-import { refuseUpgrade, upgrade } from "./upgrade.ts";
+import { checkSinkOptions, deliveryOptionsFor, type SinkOptions } from "../server/options.ts";
+import type { OriginPolicy } from "../socket/origin.ts";
+import { refuseUpgrade, upgrade } from "../socket/upgrade.ts";
 
 /** Options for {@link ingestWebSocket}. */
 export interface IngestWebSocketOptions<T, C extends Context = Context> extends SinkOptions<T, C> {

@@ -9,9 +9,9 @@ export type { BatchOptions, Counts, ResumePoint } from "../../src/stream/sink.ts
 export { deserializer, type DeserializerOptions } from "./deserializer.ts";
 export { ingest, type IngestOptions, type IngestResponse } from "./ingest.ts";
 export { ingestWebSocket, type IngestWebSocketOptions, type UpgradeResponse } from "./ingest_websocket.ts";
-export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "./options.ts";
-export type { OriginPolicy } from "./origin.ts";
-export type { IngestResult, Problem, ProblemResponse, ProblemStatus } from "./problem.ts";
+export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "../server/options.ts";
+export type { OriginPolicy } from "../socket/origin.ts";
+export type { IngestResult, Problem, ProblemResponse, ProblemStatus } from "../server/problem.ts";
 export type { OpenRecords } from "./response_body.ts";
 export type { Records } from "./response_chunks.ts";
 export type { EventOptions } from "./response_formats.ts";

@@ -1,7 +1,7 @@
 import type { HonoRequest } from "hono";
 import { DeserializationError } from "../../src/errors.ts";
 import { type ByteSource, iterableSource, streamSource } from "../../src/stream/source.ts";
-import { isWorkerd } from "../fetch/runtime.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 
 const READ_BYTES = 64 * 1024;
 

@@ -4,7 +4,7 @@ import type { Framing } from "../../src/framing/framer.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { allowingEmpty, type Coding, codingsOf, decompressSource } from "../compression/codings.ts";
-import type { BodyOptions } from "./options.ts";
+import type { BodyOptions } from "../server/options.ts";
 import { rawBody } from "./raw_body.ts";
 import { unlabelledJsonFraming } from "./unlabelled_json.ts";
 

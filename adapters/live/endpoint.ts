@@ -1,5 +1,5 @@
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
-import { isWorkerd } from "../fetch/runtime.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 
 /** Headers, or a function that makes them anew for each connection. */
 export type HeaderSource = HeadersInit | (() => HeadersInit | Promise<HeadersInit>);

@@ -1,6 +1,6 @@
 // Each runtime has its own way to open a WebSocket with headers, and to say why one was refused.
 import { DeserializationError } from "../../src/errors.ts";
-import { isWorkerd } from "../fetch/runtime.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 import { type Attempt, Disconnection, kindOfStatus, refusal, unreachable } from "./connection.ts";
 import { type Endpoint, moveLoginToHeader } from "./endpoint.ts";
 import { closeSocket, SocketConnection, type SocketSettings } from "./socket_connection.ts";

@@ -3,7 +3,7 @@ import { messages } from "../../../src/framing/chunks.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import { Delivery, type DeliveryOptions, type Outcome, type Progress } from "../../../src/stream/sink.ts";
 import { iterableSource } from "../../../src/stream/source.ts";
-import { acknowledge, closeWith } from "../../hono/close.ts";
+import { acknowledge, closeWith } from "../../socket/close.ts";
 import type { HibernatingSocket } from "../bindings.ts";
 import { AT_START, attach, attachmentOf } from "./attachment.ts";
 

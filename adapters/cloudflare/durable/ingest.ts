@@ -3,9 +3,9 @@ import type { DeserializationSchema } from "../../../src/schema/deserialization_
 import type { StreamOptions } from "../../../src/stream/options.ts";
 import { batchLimits, type BatchOptions } from "../../../src/stream/sink.ts";
 import { CLEAN_CLOSE_CODES } from "../../hono/frame_queue.ts";
-import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../hono/options.ts";
-import type { OriginPolicy } from "../../hono/origin.ts";
-import { refuseUpgrade } from "../../hono/upgrade.ts";
+import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../server/options.ts";
+import type { OriginPolicy } from "../../socket/origin.ts";
+import { refuseUpgrade } from "../../socket/upgrade.ts";
 import type { DurableState, HibernatingSocket } from "../bindings.ts";
 import { AT_START, attach } from "./attachment.ts";
 import { Batcher } from "./batcher.ts";

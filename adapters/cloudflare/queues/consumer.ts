@@ -2,7 +2,7 @@ import { DeserializationError } from "../../../src/errors.ts";
 import { lines as lineFraming } from "../../../src/framing/lines.ts";
 import { type TypeLike, typeOf } from "../../../src/types/type_like.ts";
 import { decode } from "../../fetch/decode.ts";
-import { checkSinkOptions, type DeadLetterPolicy, errorPolicyFor } from "../../hono/options.ts";
+import { checkSinkOptions, type DeadLetterPolicy, errorPolicyFor } from "../../server/options.ts";
 import { consumeEach, type Consumer, type ConsumerContext, type ConsumerOptions } from "../consumer.ts";
 import { type EncodingOptions, lineReadersOf } from "./encoding.ts";
 import { openMessage } from "./message.ts";

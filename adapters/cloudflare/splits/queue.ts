@@ -4,7 +4,7 @@ import type { DeserializationSchema } from "../../../src/schema/deserialization_
 import { type BatchOptions, Delivery } from "../../../src/stream/sink.ts";
 import type { TypeInformation } from "../../../src/types/type_information.ts";
 import { Types } from "../../../src/types/types.ts";
-import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../hono/options.ts";
+import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../server/options.ts";
 import { type Binding, type Bucket, type QueueProducer, resolveBinding } from "../bindings.ts";
 import type { Consumer, ConsumerContext, ConsumerOptions } from "../consumer.ts";
 import { queueConsumer } from "../queues/consumer.ts";

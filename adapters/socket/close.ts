@@ -2,8 +2,8 @@
 import type { ErrorCode } from "../../src/errors.ts";
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { Counts, Outcome } from "../../src/stream/sink.ts";
-import { OverrunError } from "./frame_queue.ts";
-import { errorForSender } from "./problem.ts";
+import { OverrunError } from "../hono/frame_queue.ts";
+import { errorForSender } from "../server/problem.ts";
 
 const NORMAL = 1000;
 const TRY_AGAIN_LATER = 1013;
