@@ -42,6 +42,7 @@ const LAID_OUT_KEYS = 19;
 const HIDDEN_CLASS = 256;
 /** A lighter message has too few keys for their sequences to matter. */
 const LIGHT_MESSAGE = 1 << 16;
+const WIDEST_GAP = 1040;
 /** Storing an index this high makes an object keep all its indexes in a hash table. */
 const SPARSE_INDEX = 1 << 30;
 
@@ -51,25 +52,31 @@ interface KeySequences {
   readonly seen: Set<number>;
 }
 
-/** Builds a plain object with any keys. */
-export class OpenObject {
-  readonly fields: Record<string, unknown> = {};
+/** Charges for one plain object with any keys, which may be a library's to build. */
+export class ObjectKeys {
   #size = 0;
   #sequence = 0;
-  #sparse = false;
+  #highestIndex = 0;
 
   constructor() {
     charge(OBJECT + 3 * SLOT);
   }
 
-  put(key: string, value: unknown): void {
+  add(key: string): void {
+    if (key.charCodeAt(0) <= 0x39 && /^(0|[1-9]\d{0,8})$/.test(key)) return this.addIndex(Number(key));
     const size = ++this.#size;
     if (size <= LAID_OUT_KEYS) this.#chargeLaidOut(key);
     else charge((size === LAID_OUT_KEYS + 1 ? size * ENTRY : ENTRY) + STRING + key.length);
     // The names of all objects share one table.
     if (key.length > HASHED_LENGTH) chargeCollisions(currentScale()?.keys ?? this, key, true);
-    if (key.charCodeAt(0) <= 0x39 && /^\d+$/.test(key)) this.#makeRoomForIndex();
-    setOwn(this.fields, key, value);
+  }
+
+  /** V8 keeps indexes in an array with room to spare, unless one leaves too wide a gap. */
+  protected addIndex(index: number): void {
+    const gap = index - this.#highestIndex;
+    const inArray = gap > 0 && gap < WIDEST_GAP + this.#highestIndex / 2;
+    charge((this.#highestIndex ? ENTRY : 3 * ENTRY) + (inArray ? gap * 1.5 * SLOT : 0));
+    this.#highestIndex = Math.max(1, inArray ? index : this.#highestIndex);
   }
 
   #chargeLaidOut(key: string): void {
@@ -82,9 +89,20 @@ export class OpenObject {
     this.#sequence = hash >> 2;
     charge(seen.size < seen.add(this.#sequence).size ? HIDDEN_CLASS + key.length : SLOT);
   }
+}
+
+/** Builds a plain object with any keys. */
+export class OpenObject extends ObjectKeys {
+  readonly fields: Record<string, unknown> = {};
+  #sparse = false;
+
+  put(key: string, value: unknown): void {
+    this.add(key);
+    setOwn(this.fields, key, value);
+  }
 
   /** Left to itself, V8 gives `{"1000": 0}` an array of 1,500 places. */
-  #makeRoomForIndex(): void {
+  protected override addIndex(): void {
     charge(this.#sparse ? ENTRY : 3 * ENTRY);
     if (this.#sparse) return;
     this.#sparse = true;

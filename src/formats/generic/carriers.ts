@@ -7,6 +7,7 @@ import { Row, RowKind } from "../../types/row.ts";
 import type { Class } from "../../types/shape.ts";
 import { MAX_ARITY, Tuple, tupleClass } from "../../types/tuple.ts";
 import type { ClassRegistry } from "../../types/type_json.ts";
+import { ObjectKeys } from "../../types/keyed.ts";
 
 /** Carries one kind of value. */
 export interface Carrier {
@@ -104,9 +105,11 @@ function register(name: string, Class: Class<object>): Registered {
 
 /** `fields` has names and values in turn. */
 function setFields(target: object, fields: unknown[], pairs?: Map<string, AccessorPair>): void {
+  const keys = new ObjectKeys();
   for (let i = 0; i < fields.length; i += 2) {
     const [key, value] = [fields[i], fields[i + 1]];
     if (typeof key !== "string") throw new Error(`a field is named ${show(key)}`);
+    keys.add(key);
     const pair = pairs?.get(key);
     if (pair) pair.set.call(target, value);
     else defineField(target, key, value);

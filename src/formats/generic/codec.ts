@@ -3,6 +3,8 @@ import { clip, DeserializationError, messageOf } from "../../errors.ts";
 import { tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import type { ClassRegistry } from "../../types/type_json.ts";
+import { addToSet, putInMap } from "../../types/keyed.ts";
+import { Scale, useScale } from "../../weight.ts";
 import { type Carrier, carriersOf } from "./carriers.ts";
 import { parseWithinLimits } from "./limits.ts";
 
@@ -24,12 +26,16 @@ export class GenericCodec {
 
   /** The text is well-formed Unicode, and `parse` takes it. Throws a TypeError for what it cannot hold. */
   stringify(value: unknown): string {
+    // What is written is no part of a message that a caller may be in the middle of.
+    const outer = useScale(new Scale(Infinity));
     try {
       const json = stringify(value, this.#reducers, { operations: { viewInfo } });
       parseWithinLimits(json, this.#carriers);
       return VERSION + json.replace(/\p{Surrogate}/gu, (lone) => JSON.stringify(lone).slice(1, -1));
     } catch (cause) {
       throw new TypeError(`Cannot serialize: ${whyNotWritten(cause)}`, { cause });
+    } finally {
+      useScale(outer);
     }
   }
 
@@ -53,7 +59,9 @@ export class GenericCodec {
       if (!made.has(parts)) made.set(parts, [carrier, carrier.create(parts)]);
       return made.get(parts)![1];
     }]);
-    const value = unflatten(flattened, Object.fromEntries(revivers));
+    const value = unflatten(flattened, Object.fromEntries(revivers), {
+      operations: { addValue: addToSet, addEntry: putInMap },
+    });
     for (const [parts, [carrier, target]] of made) carrier.fill(target as never, parts);
     return value;
   }

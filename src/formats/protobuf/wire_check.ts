@@ -1,141 +1,123 @@
 // The library trusts its input to be of the type asked for. It reads a field by its declared type whatever
 // the wire type says, lets a field run past its message, wraps an integer that is too large, and replaces bad
-// UTF-8 in proto2. So its own reader first walks the message for those faults.
-import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
+// UTF-8 in proto2. So its own reader first walks the message for those faults, and weighs it on the way.
+import { type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
-import { DeserializationError } from "../../errors.ts";
+import { SHORT_TEXT, shortAscii } from "../../bytes/short_text.ts";
 import { decodeUtf8 } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
+import { ObjectKeys } from "../../types/keyed.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
-
-/** Each takes two bytes on the wire and a hundred in memory, so the size limit alone does not bound them. */
-const MAX_OBJECTS = 2_000_000;
+import { ARRAY, BUFFER, charge, FIRST_PUSH } from "../../weight.ts";
+import { type FieldRule, type MessageRules, rulesOf } from "./rules.ts";
 
 class Walk extends BinaryReader {
+  readonly input: Uint8Array;
   /** Whether the message has a `bytes` or unknown field, which the library makes a view of its input. */
   sharesBytes = false;
-  #objects = 0;
+  /** The key of the map entry that was passed last. */
+  key = "";
 
-  countObject(): void {
-    if (++this.#objects <= MAX_OBJECTS) return;
-    const reason =
-      `the message holds more than the limit of ${MAX_OBJECTS} messages, bytes and unknown fields`;
-    throw new DeserializationError("too_large", reason);
-  }
-
-  countView(): void {
-    this.sharesBytes = true;
-    this.countObject();
+  constructor(input: Uint8Array) {
+    super(input);
+    this.input = input;
   }
 }
 
-/** Throws if the library would misread `bytes` as a message of this type. */
+/** Throws if the library would misread `bytes` as a message of this type, or make too much of them. */
 export function checkWire(desc: DescMessage, bytes: Uint8Array): { sharesBytes: boolean } {
   const walk = new Walk(bytes);
-  orThrow(checkFields(walk, layoutOf(desc), bytes.length, 1));
+  orThrow(checkFields(walk, rulesOf(desc), bytes.length, 1));
+  if (walk.sharesBytes) charge(BUFFER + bytes.length);
   return walk;
 }
 
-/** What the wire must show for a field. */
-interface Slot {
-  readonly name: string;
-  readonly type: ScalarType | DescMessage | Layout;
-  readonly repeated?: boolean;
-  readonly isGroup?: boolean;
-  /** The library checks its text. */
-  readonly strictText?: boolean;
-}
-type Layout = Map<number, Slot>;
-
-const layouts = /* @__PURE__ */ new WeakMap<DescMessage, Layout>();
-
-function layoutOf(desc: DescMessage): Layout {
-  let layout = layouts.get(desc);
-  if (!layout) layouts.set(desc, layout = new Map(desc.fields.map((field) => [field.number, slotOf(field)])));
-  return layout;
-}
-
-function slotOf(field: DescField): Slot {
-  const { localName: name, utf8Validation: strictText } = field;
-  const type = field.message ?? field.scalar ?? ScalarType.INT32; // An enum is an int32.
-  if (field.fieldKind === "map") {
-    const key = { name: "key", type: field.mapKey, strictText };
-    return { name, type: new Map<number, Slot>([[1, key], [2, { name: "value", type, strictText }]]) };
-  }
-  const isGroup = "delimitedEncoding" in field && field.delimitedEncoding;
-  return { name, type, strictText, isGroup, repeated: field.fieldKind === "list" };
-}
-
-function wireTypeOf({ type, isGroup }: Slot): WireType {
-  if (typeof type === "object") return isGroup ? WireType.StartGroup : WireType.LengthDelimited;
-  switch (type) {
-    case ScalarType.STRING:
-    case ScalarType.BYTES:
-      return WireType.LengthDelimited;
-    case ScalarType.DOUBLE:
-    case ScalarType.FIXED64:
-    case ScalarType.SFIXED64:
-      return WireType.Bit64;
-    case ScalarType.FLOAT:
-    case ScalarType.FIXED32:
-    case ScalarType.SFIXED32:
-      return WireType.Bit32;
-    default:
-      return WireType.Varint;
-  }
-}
+/** A view, the object that describes it, and its place in a list. */
+const UNKNOWN_FIELD = BUFFER + FIRST_PUSH + ARRAY;
+const UNKNOWN_GROUP: MessageRules = { fields: /* @__PURE__ */ new Map(), weight: 0 };
 
 /** Passes a message's fields, up to `end` or, in a group, to its closing tag. */
 function checkFields(
   reader: Walk,
-  layout: Layout,
+  rules: MessageRules,
   end: number,
   depth: number,
   inGroup = false,
 ): Mismatch | void {
   if (depth > MAX_DEPTH) throw tooDeep();
-  reader.countObject();
+  charge(rules.weight);
+  let key = "";
+  let previous: FieldRule | undefined;
+  let maps: Map<FieldRule, ObjectKeys> | undefined;
   while (reader.pos < end) {
     const [number, wireType] = reader.tag();
     if (inGroup && wireType === WireType.EndGroup) return;
-    const slot = layout.get(number);
-    if (!slot || slot.type === ScalarType.BYTES) reader.countView();
-    if (!slot) skipUnknown(reader, wireType, end, depth);
-    const mismatch = slot && checkField(reader, slot, wireType, end, depth);
-    if (mismatch) return mismatch.under(slot.name);
+    const rule = rules.fields.get(number);
+    if (!rule || rule.type === ScalarType.BYTES) reader.sharesBytes = true;
+    if (!rule) {
+      if (rules !== UNKNOWN_GROUP) charge(UNKNOWN_FIELD);
+      skipUnknown(reader, wireType, end, depth);
+      continue;
+    }
+    if (rule.repeated && rule !== previous) charge(FIRST_PUSH);
+    previous = rule;
+    const start = reader.pos;
+    const mismatch = checkField(reader, rule, wireType, end, depth);
+    if (mismatch) return mismatch.under(rule.name);
+    if (rule.role === "key") key = keyAt(reader, start, rule);
+    if (rule.role !== "map") continue;
+    if (!(maps ??= new Map()).has(rule)) maps.set(rule, new ObjectKeys());
+    maps.get(rule)!.add(reader.key);
   }
   if (reader.pos > end) throw overrun();
+  reader.key = key;
+}
+
+/** The key that was just passed, as the name that it will have in an object. */
+function keyAt(reader: Walk, start: number, { type, wireType }: FieldRule): string {
+  const end = reader.pos;
+  reader.pos = start;
+  const signed = type === ScalarType.SINT32 || type === ScalarType.SINT64;
+  const isFixed = wireType === WireType.Bit32 || wireType === WireType.Bit64;
+  const number = isFixed ? reader.fixed32() : signed ? reader.sint32() : reader.uint32();
+  const from = reader.pos;
+  reader.pos = end;
+  if (type !== ScalarType.STRING) return String(number);
+  const short = end - from <= SHORT_TEXT ? shortAscii(reader.input, from, end) : undefined;
+  return short ?? decodeUtf8(reader.input.subarray(from, end));
 }
 
 /** The library's own `skip` has another limit on nesting. */
 function skipUnknown(reader: Walk, wireType: WireType, end: number, depth: number): void {
-  if (wireType === WireType.StartGroup) checkFields(reader, new Map(), end, depth + 1, true);
+  if (wireType === WireType.StartGroup) checkFields(reader, UNKNOWN_GROUP, end, depth + 1, true);
   else reader.skip(wireType);
 }
 
 function checkField(
   reader: Walk,
-  slot: Slot,
+  rule: FieldRule,
   wireType: WireType,
   limit: number,
   depth: number,
 ): Mismatch | void {
-  const { type } = slot;
-  const expected = wireTypeOf(slot);
-  const isPacked = slot.repeated && typeof type !== "object" && wireType === WireType.LengthDelimited;
+  const { type, wireType: expected, weight } = rule;
+  const isPacked = rule.repeated && typeof type !== "object" && wireType === WireType.LengthDelimited;
   if (wireType !== expected && !isPacked) {
     const advice = "the sender's message has another definition";
     return new Mismatch(`wire type ${WireType[expected]}`, WireType[wireType], advice);
   }
-  if (type === ScalarType.STRING && !slot.strictText) return void decodeUtf8(reader.bytes());
   const end = wireType === WireType.LengthDelimited ? reader.uint32() + reader.pos : limit;
   if (end > limit) throw overrun();
+  charge(type === ScalarType.STRING ? weight + end - reader.pos : weight);
+  if (type === ScalarType.STRING && !rule.strictText) decodeUtf8(reader.input.subarray(reader.pos, end));
   if (typeof type === "object") {
-    return checkFields(reader, type instanceof Map ? type : layoutOf(type), end, depth + 1, slot.isGroup);
+    const isGroup = expected === WireType.StartGroup;
+    return checkFields(reader, "typeName" in type ? rulesOf(type) : type, end, depth + 1, isGroup);
   }
   if (wireType !== WireType.LengthDelimited) return checkNumber(reader, type, expected);
   if (expected === WireType.LengthDelimited) reader.pos = end;
   while (reader.pos < end) {
+    charge(weight);
     const mismatch = checkNumber(reader, type, expected);
     if (mismatch) return mismatch;
   }

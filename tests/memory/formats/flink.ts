@@ -37,5 +37,5 @@ export default {
   ],
   "nesting in GENERIC's own JSON": ["not flat", () => generic("[".repeat(4 * MIB)), "malformed"],
   "a million digits in GENERIC": ["4096 digits", () => generic(`[["BigInt","${"7".repeat(MIB)}"]]`)],
-  "a sparse array": ["1000000 slots", () => generic("[[-7,4000000000]]")],
+  "a sparse array": ["maxDecodedBytes", () => generic("[[-7,4000000000]]")],
 } satisfies Cases;

@@ -33,8 +33,8 @@ export default {
     "1000 levels",
     () => read(concat(copies(hex("7b"), MIB), copies(hex("7c"), MIB))),
   ],
-  "seven million messages": ["2000000", () => read(copies(hex("1a00"), 7 * MIB))],
-  "seven million unknown fields": ["2000000", () => read(copies(hex("7800"), 7 * MIB))],
+  "seven million messages": ["maxDecodedBytes", () => read(copies(hex("1a00"), 7 * MIB))],
+  "seven million unknown fields": ["maxDecodedBytes", () => read(copies(hex("7800"), 7 * MIB))],
   "a billion indexes in Confluent's prefix": [
     "indexes",
     () =>

@@ -141,10 +141,7 @@ Deno.test("GenericCodec stops at 1,000 levels, both ways", () => {
 });
 
 Deno.test("GenericCodec refuses claimed lengths and damage", () => {
-  refused("v1:[[-7,4294967295]]", "too_large", "sparse");
-  refused("v1:[[1,2],[-7,600000],[-7,600000]]", "too_large", "sparse");
   refused(`v1:[["BigInt","${"9".repeat(5000)}"]]`, "too_large", "digits");
-  assertThrows(() => codec.stringify(new Array(1e9)), TypeError, "sparse");
   const damaged = [
     '[["Uint8Array",1],1000000000]',
     '[["Tuple",1],{"length":2},2]',

@@ -80,6 +80,7 @@ const DIFFERENCES: Record<string, Outcome> = {
   "row/top-level-empty-array": "invalid",
   "row/raw-newline-in-string": "malformed",
   // A spelling that has one exact reading needs no option.
+  "pojo/nan-bare": [{ b: 0, c: null, d: NaN, f: null, i: null, l: null, ok: null, s: 0 }],
   "pojo/base64-unpadded": [
     { big: null, color: null, dec: null, list: null, map: null, owner: null, raw: Uint8Array.of(1) },
   ],

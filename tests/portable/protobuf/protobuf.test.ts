@@ -215,5 +215,5 @@ Deno.test("protobuf: bytes and unknown fields outlive the stream's buffer", asyn
 
 Deno.test("protobuf: millions of empty messages are refused before they are made", () => {
   const message = new Uint8Array(4_000_000).map((_, i) => i % 2 ? 0 : 0x2a);
-  assertThrows(() => wide.deserialize(message), DeserializationError, "limit of 2000000");
+  assertThrows(() => wide.deserialize(message), DeserializationError, "maxDecodedBytes");
 });
