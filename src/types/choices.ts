@@ -25,9 +25,13 @@ export function variantOf(shape: UnionShape, record: unknown): TypeInformation |
   return shape.byTag.get((record as Record<string, Literal>)[shape.tag]);
 }
 
-export function wrongTag({ variants }: UnionShape, tag: unknown): Mismatch {
-  const got = tag === undefined ? "nothing" : show(tag);
-  return new Mismatch(`ENUM(${Object.values(variants).map(tagOf).join(" | ")})`, got);
+/** The tags that an error says were expected. */
+export function describeTags({ variants }: UnionShape): string {
+  return `ENUM(${Object.values(variants).map(tagOf).join(" | ")})`;
+}
+
+export function wrongTag(shape: UnionShape, tag: unknown): Mismatch {
+  return new Mismatch(describeTags(shape), tag === undefined ? "nothing" : show(tag));
 }
 
 /**

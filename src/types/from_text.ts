@@ -7,6 +7,7 @@ import { formatDecimal, parseDecimal, parseFloating, parseScaled } from "../text
 import { Advice, type DateOrder, parseTime } from "../text/spelled_times.ts";
 import { EPOCH_DIGITS } from "./times.ts";
 import type { TypeInformation } from "./type_information.ts";
+import { refinerOf, unwrap } from "./wrappers.ts";
 
 type Parse = (text: string) => unknown;
 
@@ -103,4 +104,17 @@ function parserOf(shape: ScalarShape, dateOrder?: DateOrder): Parse | null {
     case "LOCAL_DATE_TIME":
       return (text) => parseTime(kind, text, dateOrder);
   }
+}
+
+/** What reads a map's keys from an object's. A map whose keys have no text form is an array of pairs. */
+export function keyParser(key: TypeInformation): Parse | undefined {
+  if (key.shape.kind === "LAZY") return;
+  const bare = unwrap(key);
+  const parse = bare.shape.kind === "GENERIC" ? String : textParser(bare);
+  const refine = refinerOf(key);
+  if (!parse || !refine) return parse;
+  return (text) => {
+    const value = parse(text);
+    return value instanceof Mismatch ? value : refine(value);
+  };
 }

@@ -36,9 +36,12 @@ export function validatorRunner({ "~standard": standard }: StandardSchema): Refi
   };
 }
 
-/** A promise would pass for true. */
+/** A promise would pass for true. Zod also gives one for what its callbacks throw. */
 function settled<T>(result: T | Promise<T>): T {
   if (!(result instanceof Promise)) return result;
   result.catch(() => {});
-  throw new DeserializationError("unsupported", "a test or validator inside a type cannot be asynchronous");
+  throw new DeserializationError(
+    "unsupported",
+    "a test or validator inside a type is asynchronous, or threw",
+  );
 }

@@ -5,7 +5,6 @@ import { pojoFields, takesInOrder } from "./class_analysis.ts";
 import { TYPED_ARRAYS } from "./collections.ts";
 import { type Declared, demand, make, named, part } from "./declaring.ts";
 import type { PojoOptions, TypeFactories } from "./factories.ts";
-import { fieldOf } from "./fields.ts";
 import { Mismatch } from "./mismatch.ts";
 import type { Class, CompositeShape, EpochUnit } from "./shape.ts";
 import { EPOCH_DIGITS } from "./times.ts";
@@ -16,8 +15,11 @@ import { findWrapper } from "./wrappers.ts";
 
 function positional(kind: "TUPLE" | "ROW", types: unknown[]): TypeInformation<never> {
   demand(kind === "ROW" || types.length <= MAX_ARITY, `a tuple has at most ${MAX_ARITY} fields; use ROW`);
-  const fields = types.map((type, i) => fieldOf(`f${i}`, part(type, `field ${i}`)));
-  demand(fields.every((field) => field.wireName === field.name), `NAMED has no meaning in ${kind}`);
+  const fields = types.map((type, i) => ({
+    name: `f${i}`,
+    wireName: `f${i}`,
+    type: part(type, `field ${i}`),
+  }));
   return make({ kind, fields, positional: true });
 }
 

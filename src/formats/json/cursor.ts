@@ -26,6 +26,8 @@ export class Cursor {
   depth = 0;
   /** Where containers end, by where they start. Nested unions fill it in, so as to look ahead only once. */
   containerEnds: Map<number, number> | undefined = undefined;
+  /** While an `ANY_OF` tries its options, what some readers have made of each place. */
+  tried: Map<Read, Map<number, { value: unknown; end: number; weight: number }>> | undefined = undefined;
 
   constructor(frame: Frame) {
     this.frame = frame;

@@ -16,7 +16,6 @@ import { charge, ELEMENT, FIRST_PUSH } from "../../weight.ts";
 import { weightOf } from "../../types/weights.ts";
 import { readerOf } from "./plain.ts";
 import { SCRATCH, shortcut, spelledAt } from "./shortcuts.ts";
-import { unionReader } from "./union.ts";
 
 /** V8 does not optimise a function much larger than this many fields make. */
 const MAX_FIELDS = 200;
@@ -55,7 +54,7 @@ class ReaderWriter extends GeneratedCode {
   /** Reads the value at `i` into `target`. */
   #value(type: TypeInformation, target: string): string {
     const { shape } = type;
-    if (shape.kind === "OPTIONAL") return this.#value(shape.inner, target);
+    if (shape.kind === "OPTIONAL" || shape.kind === "NAMED") return this.#value(shape.inner, target);
     if (shape.kind === "LAZY") return this.#value(shape.resolve(), target);
     if (shape.kind === "NULLABLE") {
       return `if (view.getInt32(i, true) === ${NULL}) { ${target} = null; i += 4; }
@@ -121,7 +120,7 @@ class ReaderWriter extends GeneratedCode {
   }
 
   #record(shape: CompositeShape): string {
-    const keys = new Keys(shape.fields.map((field) => field.name));
+    const keys = new Keys(shape.fields.map((field) => field.wireName));
     const byInitial = Map.groupBy(keys.spellings.keys(), (n) => keys.spellings[n][1]);
     const recognise = [...byInitial].map(([initial, positions]) => {
       const tests = positions.map((n) => {
@@ -167,9 +166,10 @@ class ReaderWriter extends GeneratedCode {
 
   /** Goes straight to the variant when the tag is the first key. The variant's reader checks any later one. */
   #union(type: TypeInformation, shape: UnionShape): string {
-    const [tag, ...names] = new Keys([shape.tag, ...Object.keys(shape.variants)]).spellings;
-    const readers = Object.values(shape.variants).map((variant) => this.reader(variant));
-    const variants = readers.map((reader, n) => `if (${spelledAt(names[n])}) return ${reader}(cursor);`);
+    const [tag] = new Keys([shape.wireTag]).spellings;
+    const variants = [...shape.byTag].filter(([value]) => typeof value === "string").map(([value, variant]) =>
+      `if (${spelledAt(new Keys([value as string]).spellings[0])}) return ${this.reader(variant)}(cursor);`
+    );
     return `if (bytes[i++] !== 123) return;
       ${this.#skipSpace()}
       if (${spelledAt(tag)} && bytes[i += ${tag.length}] === 58) {
@@ -177,7 +177,7 @@ class ReaderWriter extends GeneratedCode {
         ${this.#skipSpace()}
         ${variants.join("\n")}
       }
-      ${this.#delegate(`${this.constant(unionReader(type))}(cursor, [${readers}])`)}`;
+      ${this.#delegate(`${this.constant(readerOf(type))}(cursor)`)}`;
   }
 
   /** Returns what a plain reader does, or gives up at its mismatch. */
@@ -187,7 +187,7 @@ class ReaderWriter extends GeneratedCode {
 }
 
 function isGenerated({ shape }: TypeInformation): boolean {
-  if ("fields" in shape) return shape.fields.length > 0 && shape.fields.length <= MAX_FIELDS;
+  if ("fields" in shape) return !shape.rest && shape.fields.length > 0 && shape.fields.length <= MAX_FIELDS;
   return shape.kind === "UNION" || "element" in shape;
 }
 

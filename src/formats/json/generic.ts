@@ -10,6 +10,7 @@ import { ARRAY, BIGINT, charge, ELEMENT, ENTRY, FLOAT, room, SLOT, STRING, trimm
 import type { Cursor, Read } from "./cursor.ts";
 import { takeNumber } from "./numbers.ts";
 import { takeBoolean, takeNonFinite, takeNull } from "./scalars.ts";
+import { readOnce } from "./look_ahead.ts";
 
 /** With its path and its two texts. */
 const MISMATCH = 512;
@@ -18,8 +19,10 @@ const MISMATCH = 512;
 export function readGeneric(cursor: Cursor): unknown {
   const first = cursor.bytes[cursor.at];
   if (first === QUOTE) return cursor.string(true);
-  if (first === OPEN_BRACE) return readObject(cursor);
-  if (first === OPEN_BRACKET) return readElements(cursor, readGeneric);
+  if (first === OPEN_BRACE || first === OPEN_BRACKET) {
+    const read = first === OPEN_BRACE ? readObject : readArray;
+    return cursor.containerEnds?.has(cursor.at) ? readOnce(cursor, read) : read(cursor);
+  }
   const short = takeNumber(cursor, true);
   if ((short | 0) !== short || short === 0 && first === MINUS) charge(FLOAT);
   if (!Number.isNaN(short)) return short;
@@ -54,12 +57,17 @@ export function keepMismatch(value: unknown, key: string): boolean {
   return true;
 }
 
-function readObject(cursor: Cursor): unknown {
+function readArray(cursor: Cursor): unknown {
+  return readElements(cursor, readGeneric);
+}
+
+/** The object at the cursor, whatever its keys, or the first mismatch among its values. */
+export function readObject(cursor: Cursor, read: Read = readGeneric): unknown {
   const object = new OpenObject();
   let mismatched = false;
   for (let more = cursor.enter(CLOSE_BRACE); more; more = cursor.next(CLOSE_BRACE)) {
     const key = cursor.key();
-    const value = readGeneric(cursor);
+    const value = read(cursor);
     if (keepMismatch(value, key)) mismatched = true;
     object.put(key, value);
   }

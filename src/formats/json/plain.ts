@@ -1,9 +1,12 @@
 // The plain decoder: closures built once from a type. It is the reference, and it writes every error.
 import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
-import { textParser } from "../../types/from_text.ts";
+import { keyParser, textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { perType, unwrap } from "../../types/shape.ts";
+import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
+import { perType, refined } from "../../types/per_type.ts";
+import type { DataType } from "../../types/shape.ts";
+import { unwrap } from "../../types/wrappers.ts";
 import type { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
@@ -11,16 +14,27 @@ import { ARRAY, charge, STRING, TIME } from "../../weight.ts";
 import { weightOf, weightOfContent } from "../../types/weights.ts";
 import { putInMap } from "../../types/keyed.ts";
 import type { Cursor, Read } from "./cursor.ts";
-import { keepMismatch, readElements, readGeneric } from "./generic.ts";
+import { keepMismatch, readElements, readGeneric, readObject } from "./generic.ts";
 import { recordReader } from "./records.ts";
 import { scalarReader, takeNull } from "./scalars.ts";
 import { unionReader } from "./union.ts";
+import { anyOfReader } from "./any_of.ts";
+import { readOnce } from "./look_ahead.ts";
 
 /** The plain reader of a type. */
-export const readerOf: (type: TypeInformation) => Read = perType<Cursor, void, unknown>(buildReader);
+export const readerOf: (type: TypeInformation) => Read = perType<Cursor, void>(
+  buildReader,
+  // Only through `LAZY` can a type reach any depth.
+  (read, wrapper) => wrapper.kind === "LAZY" ? (cursor) => readOnce(cursor, read) : refined(read, wrapper),
+);
 
-function buildReader(type: TypeInformation): Read {
+function buildReader(type: DataType): Read {
   const { shape } = type;
+  if (shape.kind === "BYTES") return bytesReader(type);
+  if (TRAITS[shape.kind].time === "local") return localTimeReader(type);
+  if (isScalar(shape)) return scalarReader(type);
+  if (isCollection(shape)) return arrayReader(type, shape.element, (all) => collectionOf(shape, all));
+  if (isComposite(shape)) return recordReader(type, readerOf);
   switch (shape.kind) {
     case "GENERIC":
       return readGeneric;
@@ -28,38 +42,19 @@ function buildReader(type: TypeInformation): Read {
       const read = readerOf(shape.inner);
       return (cursor) => takeNull(cursor) ? null : read(cursor);
     }
-    case "LIST":
-    case "OBJECT_ARRAY":
-    case "PRIMITIVE_ARRAY":
-    case "SET":
-      return arrayReader(type, shape.element, (elements) => collectionOf(shape, elements));
-    case "BYTES": {
-      // Some write bytes as an array of numbers: signed in Java, unsigned elsewhere.
-      return textOrNumbers(type, (elements) => {
-        const at = elements.findIndex((byte) => byte < -128 || byte > 255);
-        return at < 0 ? Uint8Array.from(elements) : new Mismatch("a byte", `${elements[at]}`).under(at);
-      });
-    }
-    case "LOCAL_DATE":
-    case "LOCAL_TIME":
-    case "LOCAL_DATE_TIME":
-      return localTimeReader(type);
     case "MAP":
       return mapReader(type, shape.key, shape.value);
+    case "RECORD": {
+      const read = readerOf(shape.value);
+      return (cursor) =>
+        cursor.bytes[cursor.at] === OPEN_BRACE ? readObject(cursor, read) : cursor.mismatch(type);
+    }
     case "EITHER":
       return eitherReader(type, shape.left, shape.right);
-    case "UNION": {
-      const read = unionReader(type);
-      const variants = Object.values(shape.variants).map((variant) => readerOf(variant));
-      return (cursor) => read(cursor, variants);
-    }
-    case "TUPLE":
-    case "ROW":
-    case "POJO":
-    case "CASE_CLASS":
-      return recordReader(type, readerOf);
-    default:
-      return scalarReader(type);
+    case "UNION":
+      return unionReader(type, readerOf);
+    case "ANY_OF":
+      return anyOfReader(type, readerOf);
   }
 }
 
@@ -87,6 +82,14 @@ function textOrNumbers(type: TypeInformation, finish: (numbers: number[]) => unk
   return (cursor) => cursor.bytes[cursor.at] === OPEN_BRACKET ? readNumbers(cursor) : readText(cursor);
 }
 
+/** Some write bytes as an array of numbers: signed in Java, unsigned elsewhere. */
+function bytesReader(type: TypeInformation): Read {
+  return textOrNumbers(type, (elements) => {
+    const at = elements.findIndex((byte) => byte < -128 || byte > 255);
+    return at < 0 ? Uint8Array.from(elements) : new Mismatch("a byte", `${elements[at]}`).under(at);
+  });
+}
+
 /** Jackson writes these as `[year, month, day, hour, minute, second, nanosecond]`, less the parts they lack. */
 function localTimeReader(type: TypeInformation): Read {
   const { kind } = type.shape;
@@ -100,12 +103,6 @@ function localTimeReader(type: TypeInformation): Read {
     const fraction = parts.length === 4 ? `.${parts.pop()!.padStart(9, "0")}` : "";
     return parse(`${date} ${parts.join(":")}${fraction}`.trim());
   });
-}
-
-/** What reads a map's keys from an object's. A map whose keys have no text form is an array of pairs. */
-export function keyParser(key: TypeInformation): ((text: string) => unknown) | undefined {
-  if (key.shape.kind === "GENERIC") return (text) => text;
-  return textParser(key.shape.kind === "LAZY" ? key : unwrap(key));
 }
 
 function mapReader(type: TypeInformation, key: TypeInformation, value: TypeInformation): Read {
@@ -138,7 +135,8 @@ function mapReader(type: TypeInformation, key: TypeInformation, value: TypeInfor
 }
 
 function eitherReader(type: TypeInformation, left: TypeInformation, right: TypeInformation): Read {
-  const read = readerOf(Types.POJO({ left: Types.OPTIONAL(left), right: Types.OPTIONAL(right) }));
+  const side = (name: string, held: TypeInformation) => Types.NAMED(name, Types.OPTIONAL(held));
+  const read = readerOf(Types.POJO({ left: side("left", left), right: side("right", right) }));
   return (cursor) => {
     const sides = cursor.bytes[cursor.at] === OPEN_BRACE ? read(cursor) as object : cursor.mismatch(type);
     if (sides instanceof Mismatch || "left" in sides !== "right" in sides) return sides;

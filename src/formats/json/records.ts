@@ -5,19 +5,22 @@ import { assembler, missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { CompositeShape, Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { charge } from "../../weight.ts";
+import { charge, STRING } from "../../weight.ts";
 import { weightOf } from "../../types/weights.ts";
+import { restTaker } from "../../types/fields.ts";
+import { OpenObject, putInMap } from "../../types/keyed.ts";
 import type { Cursor, Read } from "./cursor.ts";
-import { passRest } from "./generic.ts";
+import { passRest, readGeneric } from "./generic.ts";
 import { Keys } from "./keys.ts";
 
 /** Reads an object by its keys. A tuple, or a row without names, may also be an array. */
 export function recordReader(type: TypeInformation, readerOf: (type: TypeInformation) => Read): Read {
   const shape = type.shape as CompositeShape;
-  const { fields, positional } = shape;
+  const { fields, positional, rest } = shape;
   const readers = fields.map((field) => readerOf(field.type));
-  const keys = new Keys(fields.map((field) => field.name));
+  const keys = new Keys(fields.map((field) => field.wireName));
   const assemble = assembler(shape);
+  const takeRest = restTaker(shape);
   const weight = weightOf(type);
   const noValues: unknown[] = fields.map(() => undefined);
 
@@ -25,24 +28,42 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
     const start = cursor.at;
     const values = noValues.slice();
     let likely = 0;
+    let others: Map<string, unknown> | undefined;
     for (let more = cursor.enter(CLOSE_BRACE); more; more = cursor.next(CLOSE_BRACE)) {
+      const keyAt = cursor.at;
       const position = keys.read(cursor, likely);
-      if (position < 0) cursor.skipValue();
-      else {
+      if (position >= 0) {
         values[position] = readers[position](cursor);
         likely = position + 1;
+      } else if (!rest || (others && rest === "refuse")) cursor.skipValue();
+      else {
+        cursor.at = keyAt;
+        const key = cursor.key();
+        charge(STRING + key.length);
+        putInMap(others ??= new Map(), key, rest === "keep" ? readGeneric(cursor) : cursor.skipValue());
       }
     }
     // Mismatches wait until now, since the last of two equal keys wins.
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
-      if (value instanceof Mismatch) return value.under(fields[i].name);
+      if (value instanceof Mismatch) return value.under(fields[i].wireName);
       if (value !== undefined) continue;
       if ((values[i] = absentValue(fields[i])) instanceof Mismatch) {
         return explainMissing(cursor, start, fields[i]);
       }
     }
-    return assemble(values);
+    return others ? withOthers(assemble(values), others) : assemble(values);
+  }
+
+  function withOthers(named: unknown, others: Map<string, unknown>): unknown {
+    const record = new OpenObject();
+    for (const [name, value] of Object.entries(named as object)) record.put(name, value);
+    for (const [key, value] of others) {
+      record.put(key, null);
+      const refused = takeRest(record.fields, key, value);
+      if (refused) return refused;
+    }
+    return record.fields;
   }
 
   function readArray(cursor: Cursor): unknown {
@@ -79,12 +100,12 @@ function explainMissing(cursor: Cursor, start: number, field: Field): Mismatch {
     cursor.at = start;
     for (let more = cursor.enter(CLOSE_BRACE); more; more = cursor.next(CLOSE_BRACE)) {
       const key = cursor.key();
-      if (simplify(key) === simplify(field.name)) similar = key;
+      if (simplify(key) === simplify(field.wireName)) similar = key;
       cursor.skipValue();
     }
   }
   return missingField(
     field,
-    similar && `keys must match exactly, and this one is ${JSON.stringify(similar)}`,
+    similar && `keys must match exactly, and this one is ${JSON.stringify(similar)}: see Types.NAMED`,
   );
 }

@@ -5,8 +5,8 @@ import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { readIsoTime } from "../../text/iso_times.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { INTEGER_LIMITS } from "../../text/numbers.ts";
-import { TEMPORAL_CLASSES } from "../../types/times.ts";
+import { TRAITS } from "../../types/kinds.ts";
+import type { Literal, ScalarShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { FALS, isDigit, LETTER_E, NULL, skipPlainText, TRUE } from "../../framing/json_lexer.ts";
@@ -44,6 +44,14 @@ export function takeNonFinite(cursor: Cursor): number | undefined {
   }
 }
 
+/** Reads a string, number or boolean, if one is next. */
+export function takeLiteral(cursor: Cursor): Literal | undefined {
+  const first = cursor.bytes[cursor.at];
+  if (first === QUOTE) return cursor.string();
+  return takeBoolean(cursor) ?? takeNonFinite(cursor) ??
+    (startsNumber(first) ? +cursor.numberText() : undefined);
+}
+
 function takeIsoTime(cursor: Cursor, kind: string): object | undefined {
   const { bytes, view, at } = cursor;
   if (bytes[at] !== QUOTE) return;
@@ -56,7 +64,7 @@ function takeIsoTime(cursor: Cursor, kind: string): object | undefined {
 }
 
 export function scalarReader(type: TypeInformation): Read {
-  const { shape } = type;
+  const shape = type.shape as ScalarShape;
   const { kind } = shape;
   const readText = textReader(type);
   switch (kind) {
@@ -68,6 +76,14 @@ export function scalarReader(type: TypeInformation): Read {
       return (cursor) => takeNull(cursor) ? null : cursor.mismatch(type);
     case "ENUM":
       return enumReader(shape.names, readText);
+    case "LITERAL":
+      return (cursor) => {
+        const start = cursor.at;
+        const sent = takeLiteral(cursor);
+        if (sent === shape.value || (shape.open && sent !== undefined)) return shape.value;
+        cursor.at = start;
+        return cursor.mismatch(type);
+      };
     case "LONG":
     case "BIG_INT":
       return (cursor) => {
@@ -92,7 +108,7 @@ export function scalarReader(type: TypeInformation): Read {
     case "SHORT":
     case "INT":
     case "SAFE_LONG": {
-      const limit = INTEGER_LIMITS[kind] ?? Infinity;
+      const limit = TRAITS[kind].max!;
       const weight = weightOf(type);
       return (cursor) => {
         charge(weight);
@@ -103,19 +119,24 @@ export function scalarReader(type: TypeInformation): Read {
         return readText(cursor);
       };
     }
-    default:
+    case "CHAR":
+    case "BIG_DEC":
+    case "DECIMAL":
+    case "EPOCH":
+    case "BYTES":
+    case "HEX":
+    case "LOCAL_TIME":
       return readText;
   }
 }
 
 /** Reads a scalar from a string or a number, whichever its type may come as. */
 function textReader(type: TypeInformation): Read {
-  const { kind } = type.shape;
+  const { number, max = Infinity, time } = TRAITS[type.shape.kind];
   const parse = textParser(type)!;
-  const floating = kind === "FLOAT" || kind === "DOUBLE";
-  const onlyNumber = kind in INTEGER_LIMITS;
-  const numeric = onlyNumber || floating || /LONG|BIG|DECIMAL|EPOCH/.test(kind);
-  const isTime = kind === "DATE" || kind in TEMPORAL_CLASSES;
+  const floating = number === "float";
+  // Senders put in quotes only the integers that a double may not hold.
+  const onlyNumber = max < 2 ** 32;
   const weight = floating ? 0 : weightOf(type);
   return (cursor) => {
     const start = cursor.at;
@@ -126,11 +147,11 @@ function textReader(type: TypeInformation): Read {
       charge(weight && weight + weightOfContent(value));
       // Strict JSON has no spelling for NaN and the infinities, so only they may be floats in quotes.
       if (!floating || !Number.isFinite(value)) return value;
-    } else if (startsNumber(first) && numeric) {
+    } else if (startsNumber(first) && number) {
       const value = parse(cursor.numberText());
       charge(weight && weight + weightOfContent(value));
       if (!(value instanceof Mismatch)) return value;
-    } else if (startsNumber(first) && isTime) {
+    } else if (startsNumber(first) && time) {
       advice = "a number needs its unit: use Types.EPOCH";
     }
     cursor.at = start;

@@ -1,71 +1,111 @@
 // Values to JSON text, in the spellings that the decoder reads back exactly.
 import { viewOf } from "../../bytes/view.ts";
-import { hidesContent } from "../../types/check.ts";
+import { hidesContent, optionOf } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import { formatDecimal } from "../../text/numbers.ts";
 import { Row } from "../../types/row.ts";
-import { type CompositeShape, unwrap } from "../../types/shape.ts";
+import { variantOf } from "../../types/choices.ts";
+import { restGetter } from "../../types/fields.ts";
+import { keyParser } from "../../types/from_text.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
+import type { CompositeShape, DataType, ScalarShape } from "../../types/shape.ts";
+import { unwrap } from "../../types/wrappers.ts";
+import { toHex } from "../../text/hex.ts";
 import { EPOCH_DIGITS } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { perTypeToWrite } from "../../types/per_type.ts";
 import { toBase64 } from "../../text/base64.ts";
-import { keyParser } from "./plain.ts";
 
 /** Writes a value that has been checked against its type. */
 export type Write = (value: unknown, depth: number) => string;
 
 export const writerOf: (type: TypeInformation) => Write = perTypeToWrite(buildWriter);
 
-function buildWriter({ shape }: TypeInformation): Write {
+function buildWriter({ shape }: DataType): Write {
+  if (isScalar(shape)) return scalarWriter(shape);
+  if (isComposite(shape)) return recordWriter(shape);
+  if (isCollection(shape)) {
+    const write = writerOf(shape.element);
+    return (value, depth) => {
+      let elements = "";
+      for (const element of value as unknown[]) elements += (elements && ",") + write(element, depth + 1);
+      return `[${elements}]`;
+    };
+  }
   switch (shape.kind) {
+    case "GENERIC":
+      return writeUntyped;
     case "NULLABLE":
       return (value, depth) => value === null ? "null" : writerOf(shape.inner)(value, depth);
-    case "BIG_DEC":
-    case "DECIMAL":
-      return String;
-    case "EPOCH":
-      return (value) => {
-        const { epochNanoseconds } = value as Temporal.Instant;
-        const text = formatDecimal(epochNanoseconds, EPOCH_DIGITS[shape.unit]);
-        return shape.unit === "ns" ? text : text.replace(/\.?0*$/, "");
-      };
-    case "LIST":
-    case "OBJECT_ARRAY":
-    case "PRIMITIVE_ARRAY":
-    case "SET": {
-      const write = writerOf(shape.element);
-      return (value, depth) => {
-        let elements = "";
-        for (const element of value as unknown[]) elements += (elements && ",") + write(element, depth + 1);
-        return `[${elements}]`;
-      };
-    }
     case "MAP":
       return mapWriter(shape.key, writerOf(shape.value));
+    case "RECORD":
+      return (value, depth) =>
+        `{${writeMembers(Object.entries(value as object), writerOf(shape.value), depth)}}`;
     case "EITHER":
       return (value, depth) => {
         const [[side, held]] = Object.entries(value as object) as [["left" | "right", unknown]];
         return `{"${side}":${writerOf(shape[side])(held, depth + 1)}}`;
       };
     case "UNION":
-      return (value, depth) =>
-        writerOf(shape.variants[(value as Record<string, string>)[shape.tag]])(value, depth);
-    case "TUPLE":
-    case "ROW":
-    case "POJO":
-    case "CASE_CLASS":
-      return recordWriter(shape);
-    default:
+      return (value, depth) => writerOf(variantOf(shape, value)!)(value, depth);
+    case "ANY_OF":
+      return (value, depth) => writerOf(optionOf(shape, value))(value, depth);
+  }
+}
+
+function scalarWriter(shape: ScalarShape): Write {
+  switch (shape.kind) {
+    case "BIG_DEC":
+    case "DECIMAL":
+      return String;
+    case "HEX":
+      return (value) => `"${toHex(value as Uint8Array)}"`;
+    case "EPOCH":
+      return (value) => {
+        const { epochNanoseconds } = value as Temporal.Instant;
+        const text = formatDecimal(epochNanoseconds, EPOCH_DIGITS[shape.unit]);
+        return shape.unit === "ns" ? text : text.replace(/\.?0*$/, "");
+      };
+    case "STRING":
+    case "CHAR":
+    case "ENUM":
+    case "LITERAL":
+    case "BOOLEAN":
+    case "VOID":
+    case "BYTE":
+    case "SHORT":
+    case "INT":
+    case "SAFE_LONG":
+    case "LONG":
+    case "BIG_INT":
+    case "FLOAT":
+    case "DOUBLE":
+    case "BYTES":
+    case "DATE":
+    case "INSTANT":
+    case "LOCAL_DATE":
+    case "LOCAL_TIME":
+    case "LOCAL_DATE_TIME":
       return writeUntyped;
   }
+}
+
+function writeMembers(entries: [string, unknown][], write: Write, depth: number): string {
+  let members = "";
+  for (const [key, each] of entries) {
+    members += `${members && ","}${JSON.stringify(key)}:${write(each, depth + 1)}`;
+  }
+  return members;
 }
 
 function recordWriter(shape: CompositeShape): Write {
   const getters = fieldGetters(shape);
   const writers = shape.fields.map((field) => writerOf(field.type));
-  const keys = shape.fields.map((field) => `${JSON.stringify(field.name)}:`);
+  const keys = shape.fields.map((field) => `${JSON.stringify(field.wireName)}:`);
+  const getRest = shape.rest === "keep" && restGetter(shape);
   return (record, depth) => {
     const values = getters.map((get) => get(record));
     // An array cannot show which of its fields is absent.
@@ -76,7 +116,8 @@ function recordWriter(shape: CompositeShape): Write {
     for (let i = 0; i < values.length; i++) {
       if (values[i] !== undefined) members += (members && ",") + keys[i] + writers[i](values[i], depth + 1);
     }
-    return `{${members}}`;
+    const others = getRest ? writeMembers(getRest(record), writeUntyped, depth) : "";
+    return `{${members}${members && others && ","}${others}}`;
   };
 }
 
@@ -128,5 +169,5 @@ function writeUntyped(value: unknown, depth: number): string {
   if (!(value instanceof Map) && hidesContent(value)) {
     throw new TypeError(`Cannot serialize: JSON cannot hold a ${show(value)}`);
   }
-  return `{${entries.map(([key, each]) => `${JSON.stringify(key)}:${writeUntyped(each, depth + 1)}`)}}`;
+  return `{${writeMembers(entries, writeUntyped, depth)}}`;
 }

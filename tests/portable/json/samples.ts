@@ -73,6 +73,13 @@ const SCALARS: SampledType[] = [
     samples: floating.map((text): Sample => [text, +text]),
   })),
   scalar(Types.BYTES, fc.uint8Array(), (value) => `"${value.toBase64()}"`),
+  scalar(Types.HEX, fc.uint8Array(), (value) => `"${value.length % 2 ? "0x" : ""}${value.toHex()}"`),
+  ...["on", -1.5, false].map((value) => scalar(Types.LITERAL(value), fc.constant(value), JSON.stringify)),
+  {
+    type: Types.ENUM(["on", "else"], { other: "else" }),
+    samples: fc.constantFrom<Sample>(['"on"', "on"], ['"once"', "else"], ['"else"', "else"]),
+  },
+  scalar(Types.CHECKED(Types.INT, (value) => value % 2 === 0, "even"), sized(16).map((half) => half * 2)),
   scalar(Types.DATE, fc.date({ noInvalidDate: true }), JSON.stringify),
   scalar(Types.INSTANT, instant, JSON.stringify),
   scalar(Types.EPOCH("ms"), instant, (value) => `${value.epochNanoseconds}e-6`),
@@ -109,21 +116,29 @@ function objectOf(members: Member[]): fc.Arbitrary<string> {
 type Presence = "required" | "optional" | { fallback: unknown };
 type FieldPlan = readonly [name: string, of: SampledType, presence: Presence];
 
-function record(plans: FieldPlan[], tag?: readonly [key: string, name: string]) {
+/** One of the names has another in the data. */
+const wireName = (name: string) => name === "abc" ? "a_b_c" : name;
+
+function record(plans: FieldPlan[], tag?: readonly [key: string, sent: unknown, read?: unknown]) {
   const fields = plans.map(([name, { type, samples }, presence]) => {
     const fallback = typeof presence === "object" ? presence.fallback : undefined;
     const present = presence === "required" ? samples : fc.option(samples, { freq: 2 });
+    if (wireName(name) !== name) type = Types.NAMED(wireName(name), type);
     return {
       declared: [name, presence === "required" ? type : Types.OPTIONAL(type, fallback)] as const,
       samples: present.map((sample) => ({ name, text: sample?.[0], value: sample ? sample[1] : fallback })),
     };
   });
   const samples = fc.tuple(...fields.map((field) => field.samples)).chain((chosen) => {
-    const all = tag ? [{ name: tag[0], text: JSON.stringify(tag[1]), value: tag[1] }, ...chosen] : chosen;
+    const all = tag
+      ? [{ name: tag[0], text: JSON.stringify(tag[1]), value: tag[2] ?? tag[1] }, ...chosen]
+      : chosen;
     const value = Object.fromEntries(
       all.flatMap(({ name, value }) => value === undefined ? [] : [[name, value]]),
     );
-    const members = all.flatMap(({ name, text }): Member[] => text === undefined ? [] : [[name, text]]);
+    const members = all.flatMap(({ name, text }): Member[] =>
+      text === undefined ? [] : [[wireName(name), text]]
+    );
     return objectOf(members).map((text): Sample => [text, value]);
   });
   return { type: Types.POJO(Object.fromEntries(fields.map((field) => field.declared))), samples };
@@ -172,6 +187,41 @@ function containers(inner: fc.Arbitrary<SampledType>): fc.Arbitrary<SampledType>
         new Map(entries.map(([[, name], [, value]]) => [name, value])),
       ]),
     })),
+    inner.map((of) => ({
+      type: Types.RECORD(of.type),
+      samples: fc.array(fc.tuple(fc.constantFrom(...NAMES), of.samples), { maxLength: 3 }).map((
+        entries,
+      ): Sample => [
+        `{${entries.map(([key, [text]]) => `${JSON.stringify(key)}:${text}`)}}`,
+        Object.fromEntries(entries.map(([key, [, value]]) => [key, value])),
+      ]),
+    })),
+    fc.tuple(inner, fc.constantFrom("keep" as const, "refuse" as const)).map(([of, rest]) => ({
+      type: Types.POJO({ a: of.type }, { rest }),
+      samples: fc.tuple(of.samples, untyped).map(([[text, a], x]): Sample =>
+        rest === "keep" ? [`{"x":${JSON.stringify(x)},"a":${text}}`, { a, x }] : [`{"a":${text}}`, { a }]
+      ),
+    })),
+    // Each option has a field that the others lack, so only one fits.
+    fc.tuple(plans, plans, inner).map(([first, second, of]) => {
+      const options = [
+        record([...first, ["one", of, "required"]]),
+        textual(Types.STRING, anyText),
+        record([...second, ["two", of, "required"]]),
+      ];
+      return {
+        type: Types.ANY_OF(...options.map((option) => option.type)),
+        samples: fc.oneof(...options.map((option) => option.samples)),
+      };
+    }),
+    fc.tuple(plans, plans).map(([first, second]) => {
+      const [one, other] = [record(first, ["tag", 1]), record(second, ["tag", 10, "else"])];
+      const variants = { one: Types.POJO({ ...one.type.fields, tag: Types.LITERAL(1) }), else: other.type };
+      return {
+        type: Types.UNION("tag", variants, { other: "else" }),
+        samples: fc.oneof(one.samples, other.samples),
+      };
+    }),
     fc.tuple(plans, plans).map(([first, second]) => {
       const [on, once] = [record(first, ["tag", "on"]), record(second, ["tag", "once"])];
       return {
