@@ -1,7 +1,7 @@
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary, Framer, Framing } from "../../framing/framer.ts";
-import { Header, NEVER_USED, NOT_MESSAGE_PACK } from "./header.ts";
+import { Header, NOT_MESSAGE_PACK } from "./header.ts";
 
 /** MessagePack values back to back. */
 export function backToBack(): Framing {
@@ -49,7 +49,7 @@ class ValueFramer implements Framer {
   #scan(input: ByteBuffer): Frame | undefined {
     const header = this.#header;
     while (this.#owed > 0 && header.read(input, input.start + this.#scanned, input.end)) {
-      if (input.bytes[input.start + this.#scanned] === NEVER_USED) {
+      if (header.family === "unused") {
         if (this.#dropping) this.#drop(input);
         return new Frame(input, input.start, input.start + this.#scanned + 1).fail(
           "malformed",

@@ -1,8 +1,9 @@
 // How far a MessagePack value reaches, from its first bytes alone.
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 
-/** The one first byte that begins no value. */
-export const NEVER_USED = 0xc1;
+/** The sort of value that a first byte begins. One byte, 0xc1, is unused. */
+export type Family = "nil" | "boolean" | "number" | "str" | "bin" | "extension" | "array" | "map" | "unused";
+
 export const NOT_MESSAGE_PACK = "the byte 0xc1 begins no MessagePack value";
 
 /** For each first byte from 0xc0 to 0xdf: the bytes that hold a length, and the bytes of fixed size after them. */
@@ -10,6 +11,18 @@ export const NOT_MESSAGE_PACK = "the byte 0xc1 begins no MessagePack value";
 const LENGTH_BYTES = [0, 0, 0, 0, 1, 2, 4, 1, 2, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,  0, 1, 2, 4, 2, 4, 2, 4];
 // deno-fmt-ignore
 const FIXED_BYTES =  [0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8, 2, 3, 5, 9, 17, 0, 0, 0, 0, 0, 0, 0];
+
+/** Each family, with the last first byte of each of its runs. */
+// deno-fmt-ignore
+const RUNS: readonly [number, Family][] = [
+  [0x7f, "number"], [0x8f, "map"], [0x9f, "array"], [0xbf, "str"], [0xc0, "nil"], [0xc1, "unused"], [0xc3, "boolean"],
+  [0xc6, "bin"], [0xc9, "extension"], [0xd3, "number"], [0xd8, "extension"], [0xdb, "str"], [0xdd, "array"],
+  [0xdf, "map"], [0xff, "number"],
+];
+const FAMILIES = /* @__PURE__ */ Array.from(
+  { length: 256 },
+  (_, byte) => RUNS.find(([last]) => byte <= last)![1],
+);
 
 /** The start of one value. A scan reuses a single one. */
 export class Header {
@@ -19,10 +32,7 @@ export class Header {
   payload = 0;
   /** The values that follow: an array's elements, or a map's keys and values. */
   children = 0;
-  isContainer = false;
-  isBinary = false;
-  /** Whether it is a number, a boolean or nil. */
-  isPrimitive = false;
+  family: Family = "nil";
 
   /** Reads the header at `at`. Returns false if it does not end by `end`. */
   read({ bytes, view }: ByteBuffer, at: number, end: number): boolean {
@@ -36,13 +46,11 @@ export class Header {
     if (width) {
       length = width === 1 ? bytes[at + 1] : width === 2 ? view.getUint16(at + 1) : view.getUint32(at + 1);
     } else if (first >= 0x80 && first < 0xc0) length = first & (first < 0xa0 ? 0x0f : 0x1f);
-    const isMap = first >> 4 === 0x8 || first === 0xde || first === 0xdf;
-    this.isContainer = isMap || first >> 4 === 0x9 || first === 0xdc || first === 0xdd;
-    this.isBinary = first >= 0xc4 && first <= 0xc6;
-    this.isPrimitive = !this.isContainer && !width && first >> 5 !== 0b101 && (first < 0xd4 || first > 0xd8);
+    const family = this.family = FAMILIES[first];
+    const isContainer = family === "map" || family === "array";
     this.size = 1 + width;
-    this.children = this.isContainer ? length * (isMap ? 2 : 1) : 0;
-    this.payload = this.isContainer ? 0 : length + (isLong ? FIXED_BYTES[first - 0xc0] : 0);
+    this.children = isContainer ? length * (family === "map" ? 2 : 1) : 0;
+    this.payload = isContainer ? 0 : length + (isLong ? FIXED_BYTES[first - 0xc0] : 0);
     return true;
   }
 }

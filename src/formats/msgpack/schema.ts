@@ -5,10 +5,9 @@ import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts"
 import { orThrow } from "../../types/mismatch.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { withoutValidator } from "../../types/wrappers.ts";
-import { converterOf } from "./convert.ts";
 import { backToBack } from "./framing.ts";
-import type { Convert } from "./scalars.ts";
-import { type Extensions, Unpacked } from "./unpacked.ts";
+import { readerOf } from "./readers.ts";
+import { type Extensions, type Read, Unpacker } from "./unpacker.ts";
 
 /** Options for {@link MessagePackDeserializationSchema}. */
 export interface MessagePackSchemaOptions<T> extends SchemaOptions<T> {
@@ -16,24 +15,23 @@ export interface MessagePackSchemaOptions<T> extends SchemaOptions<T> {
   readonly extensions?: Readonly<Record<number, (data: Uint8Array) => unknown>>;
 }
 
-/** Reads one MessagePack value a message. Fields that the type does not name are ignored. */
+/** Reads one MessagePack value a message. Fields that the type does not name are passed over, and never built. */
 export class MessagePackDeserializationSchema<T> extends FormatSchema<T> {
   /** Values back to back, as Fluent Bit sends them. */
   readonly framing: Framing = backToBack();
-  readonly #convert: Convert;
+  readonly #read: Read;
   readonly #extensions: Extensions;
 
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>, options: MessagePackSchemaOptions<NoInfer<T>> = {}) {
     super(type, options);
-    this.#convert = converterOf(withoutValidator(super.getProducedType()));
+    this.#read = readerOf(withoutValidator(super.getProducedType()));
     this.#extensions = options.extensions ?? {};
   }
 
   /** Emits the message's value. An empty message gives nothing. */
   protected decodeFrame(frame: Frame, out: Collector<T>): void | Promise<void> {
     if (frame.start === frame.end) return;
-    const message = new Unpacked(frame, this.#extensions);
-    return this.emit(orThrow(this.#convert(message.value, message)), out);
+    return this.emit(orThrow(this.#read(new Unpacker(frame, this.#extensions))), out);
   }
 }

@@ -1,20 +1,23 @@
 import { encode, encodeTimeSpecToTimestamp, ExtData } from "@msgpack/msgpack";
 import type { Framing } from "../../framing/framer.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite, hidesContent } from "../../types/check.ts";
+import { checkToWrite, hidesContent, optionOf } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { asWriteError, Mismatch, show, under } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
+import { variantOf } from "../../types/choices.ts";
+import { restGetter } from "../../types/fields.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
+import { perTypeToWrite } from "../../types/per_type.ts";
 import type { CompositeShape } from "../../types/shape.ts";
 import { isTemporal } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
-import { perTypeToWrite } from "../../types/per_type.ts";
 import { backToBack } from "./framing.ts";
 import { TIMESTAMP } from "./times.ts";
-import { mayBeIndex } from "./unpacked.ts";
+import { stepTo } from "./untyped.ts";
 
 /** Writes each record as one MessagePack value, with only the fields that the type names. */
 export class MessagePackSerializationSchema<T> implements SerializationSchema<T> {
@@ -55,30 +58,37 @@ function packChild(type: TypeInformation, value: unknown, key: string | number, 
 type Pack = (value: unknown, depth: number) => unknown;
 
 const packerOf: (type: TypeInformation) => Pack = perTypeToWrite(({ shape }): Pack => {
-  if ("inner" in shape) return packerOf(shape.inner);
-  if ("element" in shape) return (value, depth) => packArray(shape.element, value as unknown[], depth);
-  if ("fields" in shape) return recordPacker(shape);
+  if (shape.kind === "BIG_INT") {
+    return (value) => fitsWord(value as bigint) ? packUntyped(value, 0) : String(value);
+  }
+  if (isScalar(shape)) return packUntyped;
+  if (isCollection(shape)) return (value, depth) => packArray(shape.element, value as unknown[], depth);
+  if (isComposite(shape)) return recordPacker(shape);
   switch (shape.kind) {
+    case "GENERIC":
+      return packUntyped;
+    case "NULLABLE":
+      return packerOf(shape.inner);
     case "MAP":
       return (map, depth) => packMap(shape.key, shape.value, map as Map<unknown, unknown>, depth);
+    case "RECORD":
+      return (object, depth) => packMap(Types.STRING, shape.value, Object.entries(object as object), depth);
     case "EITHER":
       return (value, depth) => {
         const [[side, held]] = Object.entries(value as object) as [["left" | "right", unknown]];
         return { [side]: packChild(shape[side], held, side, depth) };
       };
     case "UNION":
-      return (value, depth) =>
-        pack(shape.variants[(value as Record<string, string>)[shape.tag]], value, depth);
-    case "BIG_INT":
-      return (value) => fitsWord(value as bigint) ? packUntyped(value, 0) : String(value);
-    default:
-      return packUntyped;
+      return (value, depth) => pack(variantOf(shape, value)!, value, depth);
+    case "ANY_OF":
+      return (value, depth) => pack(optionOf(shape, value), value, depth);
   }
 });
 
 function recordPacker(shape: CompositeShape): Pack {
   const { fields, positional } = shape;
   const getters = fieldGetters(shape);
+  const getRest = shape.rest === "keep" ? restGetter(shape) : undefined;
   return (record, depth) => {
     const values: unknown[] = [];
     for (const [i, { name, type }] of fields.entries()) {
@@ -86,7 +96,8 @@ function recordPacker(shape: CompositeShape): Pack {
     }
     // An array cannot show which of its fields is absent.
     if (positional && !values.includes(undefined)) return values;
-    return Object.fromEntries(fields.map((field, i) => [field.name, values[i]]));
+    const named = Object.fromEntries(fields.map((field, i) => [field.wireName, values[i]]));
+    return getRest ? { ...named, ...packMap(Types.STRING, Types.GENERIC, getRest(record), depth) } : named;
   };
 }
 
@@ -102,10 +113,10 @@ function packMap(
   valueType: TypeInformation,
   entries: Iterable<[unknown, unknown]>,
   depth: number,
-): unknown {
+): object {
   const pairs: [unknown, unknown][] = [];
   for (const [key, value] of entries) {
-    const step = Object(key) === key ? pairs.length : String(key);
+    const step = stepTo(key, pairs.length);
     pairs.push([packChild(keyType, key, step, depth), packChild(valueType, value, step, depth)]);
   }
   const keys = pairs.map(([key]) => key);
@@ -114,6 +125,9 @@ function packMap(
   // Only a proxy can list such keys in the map's order.
   return keys.some(mayBeIndex) ? new Proxy(object, { ownKeys: () => [...new Set(keys)] }) : object;
 }
+
+/** An object lists the keys that look like an array's indexes first, and in ascending order. */
+const mayBeIndex = (key: string): boolean => key[0] >= "0" && key[0] <= "9";
 
 const fitsWord = (value: bigint): boolean => value >= -(2n ** 63n) && value < 2n ** 64n;
 

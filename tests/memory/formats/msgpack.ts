@@ -23,9 +23,12 @@ export default {
   "endless nesting": ["maxMessageBytes", () => read(endless("", hex("91")))],
   "nesting": ["1000 levels", () => read(deep())],
   "nesting in a skipped field": ["1000 levels", () => read(deep("81 a161"), Types.POJO({}))],
-  "eight million maps": ["4000000", () => read(many("80"))],
-  "eight million strings": ["4000000", () => read(many("a0"))],
-  "seven million bins": ["4000000", () => read(joined(hex("dd 00700000"), repeated(hex("c400"), 14 * MIB)))],
+  "eight million maps": ["maxDecodedBytes", () => read(many("80"))],
+  "eight million strings": ["maxDecodedBytes", () => read(many("a0"))],
+  "seven million bins": [
+    "maxDecodedBytes",
+    () => read(joined(hex("dd 00700000"), repeated(hex("c400"), 14 * MIB))),
+  ],
   "a million digits": [
     "4096 digits",
     () => read(joined(hex("db 00100000"), repeated("7", MIB)), Types.BIG_INT),

@@ -212,7 +212,7 @@ Deno.test("MessagePack: whatever the library writes is found and read, however i
 
 Deno.test("MessagePack: millions of empty values are refused before they are made", () => {
   const message = concat(hex("dd 003d0900"), new Uint8Array(4_000_000).fill(0xa0));
-  assertThrows(() => untyped.deserialize(message), DeserializationError, "limit of 4000000");
+  assertThrows(() => untyped.deserialize(message), DeserializationError, "maxDecodedBytes");
 });
 
 Deno.test("MessagePack: a map keeps the order of keys that look like numbers, both ways", () => {
