@@ -78,6 +78,13 @@ export class DeserializationError extends Error {
   }
 }
 
+/** What a user's own code threw on a message. Its text was not written for the message's sender. */
+export class ForeignError extends DeserializationError {
+  constructor(cause: unknown, position?: ErrorDetails) {
+    super("malformed", messageOf(cause), { ...position, cause });
+  }
+}
+
 function describePosition(context?: MessageContext): string {
   if (!context) return "";
   const { index, offset, line, topic, partition } = context;

@@ -42,6 +42,7 @@ export function sourceOf(input: Bytes, idleTimeoutMs = Infinity): ByteSource {
 
 /** A body's bytes as the runtime hands them over. A response that is not 2xx fails the source's `read`. */
 export function bodySource(message: Request | ResponseLike, idleTimeoutMs = Infinity): ByteSource {
+  if (!message.headers) throw new TypeError("Cannot decode an R2 object or the like: pass its body");
   if (message.bodyUsed) throw new TypeError("Cannot decode a body that has already been read");
   const contentType = message.headers.get("content-type") ?? undefined;
   const body = message.body ? streamSource(message.body, contentType) : iterableSource([], contentType);

@@ -1,6 +1,6 @@
 // What a sender is told about its stream, on any transport.
 import type { Context, TypedResponse } from "hono";
-import { clip, DeserializationError, type ErrorCode } from "../../src/errors.ts";
+import { clip, DeserializationError, type ErrorCode, ForeignError } from "../../src/errors.ts";
 import type { Counts, Progress, ResumePoint } from "../../src/stream/sink.ts";
 import { ACCEPTED_ENCODINGS } from "../compression/codings.ts";
 
@@ -55,6 +55,12 @@ const MAX_DETAIL_LENGTH = 1000;
 
 /** Whatever stopped a stream, as its sender may see it. A fault of the server goes to the log instead. */
 export function errorForSender(thrown: unknown): DeserializationError {
+  if (thrown instanceof ForeignError) {
+    console.error(thrown);
+    return new DeserializationError("malformed", "the message could not be read", {
+      context: thrown.context,
+    });
+  }
   if (thrown instanceof DeserializationError && thrown.code !== "unavailable") return thrown;
   console.error(thrown);
   const context = thrown instanceof DeserializationError ? thrown.context : undefined;

@@ -63,7 +63,6 @@ export function workerConfig(pageFolder: string, token = ""): WorkerConfig {
   const withStorage = { type: "durable-object", storage: "sqlite" };
   return {
     compatibilityDate: wrangler.compatibility_date,
-    compatibilityFlags: wrangler.compatibility_flags,
     assets: { directory: pageFolder, runWorkerFirst: true, hasUserWorker: true },
     env: {
       ACCESS_LOG_TOKEN: { type: "text", value: token },

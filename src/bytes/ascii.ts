@@ -1,6 +1,8 @@
 export const TAB = 0x09;
 export const LF = 0x0a;
 export const CR = 0x0d;
+/** The record separator. */
+export const RS = 0x1e;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const PLUS = 0x2b;

@@ -1,6 +1,6 @@
 import { messages, whole } from "./chunks.ts";
 import type { Framing as FramingInterface } from "./framer.ts";
-import { json, type JsonFramingOptions } from "./json.ts";
+import { json, type JsonFramingOptions, jsonSeq } from "./json.ts";
 import { lengthPrefixed, type LengthPrefixedOptions } from "./length_prefixed.ts";
 import { lines, type LinesOptions } from "./lines.ts";
 import { sse, type SseOptions } from "./sse.ts";
@@ -14,6 +14,8 @@ export const Framing: {
   lines(options?: LinesOptions): Framing;
   /** JSON values back to back, in any layout. A top-level array, or the one at `path`, gives its elements. */
   json(options?: JsonFramingOptions): Framing;
+  /** A JSON text sequence, as in RFC 7464: each value follows a record separator. */
+  jsonSeq(): Framing;
   /** The data of each server-sent event. An event named `error` is a `remote` error unless `events` lists it. */
   sse(options?: SseOptions): Framing;
   /** Each message follows its length. */
@@ -22,4 +24,4 @@ export const Framing: {
   messages(): Framing;
   /** The whole input is one message. */
   whole(): Framing;
-} = { lines, json, sse, lengthPrefixed, messages, whole };
+} = { lines, json, jsonSeq, sse, lengthPrefixed, messages, whole };

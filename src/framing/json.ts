@@ -1,3 +1,4 @@
+import { LF, RS } from "../bytes/ascii.ts";
 import type { FrameWriter, Framing } from "./framer.ts";
 import { JsonFramer } from "./json_framer.ts";
 import { encodeUtf8 } from "../bytes/utf8.ts";
@@ -16,6 +17,13 @@ export function json({ path = [], unwrap }: JsonFramingOptions = {}): Framing {
     createFramer: (options) =>
       new JsonFramer(options.maxMessageBytes, path, unwrap ?? !options.recordsAreArrays),
     createWriter: (options) => jsonWriter(path, unwrap ?? !options?.recordsAreArrays),
+  };
+}
+
+export function jsonSeq(): Framing {
+  return {
+    createFramer: (options) => new JsonFramer(options.maxMessageBytes, [], false, RS),
+    createWriter: () => ({ write: (message) => [Uint8Array.of(RS), message, Uint8Array.of(LF)] }),
   };
 }
 

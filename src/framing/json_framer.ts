@@ -8,6 +8,7 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
   QUOTE,
+  RS,
   showByte,
 } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
@@ -36,6 +37,7 @@ export class JsonFramer implements Framer {
   readonly #limit: number;
   readonly #path: readonly string[];
   readonly #unwrap: boolean;
+  readonly #separator?: number;
   /** The closing bracket of each open container: the objects along the path, then the array of records. */
   readonly #closers: number[] = [];
   #expected: Expected = "a value";
@@ -52,7 +54,9 @@ export class JsonFramer implements Framer {
   #started = false;
   #line = 1;
 
-  constructor(limit: number, path: readonly string[], unwrap: boolean) {
+  /** After damage between documents, reading goes on from the next `separator`: a line feed, or RFC 7464's. */
+  constructor(limit: number, path: readonly string[], unwrap: boolean, separator?: typeof LF | typeof RS) {
+    this.#separator = separator;
     this.#limit = limit;
     this.#path = path;
     this.#unwrap = unwrap;
@@ -64,19 +68,25 @@ export class JsonFramer implements Framer {
       if (!this.#scanner && input.start === input.end) {
         return boundary === "end" && this.#closers.length ? this.#truncated(input) : undefined;
       }
-      const frame = this.#scanner ? this.#readValue(input, boundary, this.#scanner) : this.#readByte(input);
+      const scanner = this.#scanner;
+      const frame = scanner ? this.#readValue(input, boundary, scanner) : this.#readByte(input, boundary);
       if (frame === "more") return;
       if (frame) return frame;
     }
   }
 
   /** Takes one byte between values, or starts on the value that it opens. */
-  #readByte(input: ByteBuffer): Frame | undefined {
+  #readByte(input: ByteBuffer, boundary: Boundary): Frame | "more" | undefined {
     const byte = input.bytes[input.start];
     const closer = this.#closers.at(-1);
     const expected = this.#expected;
-    if (isSpace(byte)) {
+    if (isSpace(byte) || byte === this.#separator) {
       if (byte === LF) this.#line++;
+    } else if (this.#separator === RS) {
+      return void (this.#scanner = new ValueScanner(byte, true, RS, isPunctuation(byte)));
+    } else if (this.#separator && !closer && !this.#opensDocument(input)) {
+      if (input.length === 1 && boundary !== "end") return "more";
+      return void (this.#scanner = new ValueScanner(byte, true, LF, true));
     } else if (byte === closer && this.#mayClose) {
       this.#closers.pop();
       if (!this.#closers.length && !this.#found) return this.#noPath(input);
@@ -96,6 +106,14 @@ export class JsonFramer implements Framer {
       return;
     }
     input.start++;
+  }
+
+  /** Whether a record or a list of them begins here, and not a line such as `[INFO] starting`. */
+  #opensDocument({ bytes, start, length }: ByteBuffer): boolean {
+    if (bytes[start] !== OPEN_BRACKET) return bytes[start] === OPEN_BRACE || bytes[start] === BOM[0];
+    const second = bytes[start + 1];
+    return !this.#unwrap ||
+      (length > 1 && (second === OPEN_BRACE || second === CLOSE_BRACKET || isSpace(second)));
   }
 
   /** Steps into the container that `byte` opens, if it is on the way to the records. */
@@ -132,8 +150,11 @@ export class JsonFramer implements Framer {
     if (outcome === "more") {
       if (boundary !== "end") return "more";
       // Only a number or a word at the top level can be ended by the end of the input.
-      if (!scanner.bare || this.#closers.length) return this.#truncated(input);
+      if (!scanner.bare || this.#closers.length || this.#separator === RS) return this.#truncated(input);
       frame.unterminated = true;
+    } else if (scanner.bare && input.bytes[frame.end] === RS) {
+      // The rest of a number may be missing: RFC 7464, section 2.4.
+      frame.reject("malformed", "the JSON text has no line feed at its end");
     }
 
     input.start = frame.end;

@@ -27,6 +27,8 @@ export class ValueScanner {
   /** The value is a number or a word, which ends only where something else begins. */
   readonly bare: boolean;
   readonly #topLevel: boolean;
+  readonly #separator?: number;
+  readonly #junk: boolean;
   #outcome: "done" | "more" | "lost" = "more";
   #depth = 0;
   /** A bit for each of the innermost open containers, set for an object. */
@@ -37,9 +39,17 @@ export class ValueScanner {
   #previous = 0;
   #atLineStart = false;
 
-  constructor(first: number, topLevel: boolean) {
-    this.bare = first !== QUOTE && first !== OPEN_BRACE && first !== OPEN_BRACKET;
-    this.#topLevel = topLevel;
+  /** A `separator` ends the value wherever it stands. `junk` is no value, and nothing else ends it. */
+  constructor(first: number, topLevel: boolean, separator?: number, junk = false) {
+    this.bare = junk || (first !== QUOTE && first !== OPEN_BRACE && first !== OPEN_BRACKET);
+    this.#topLevel = topLevel && !separator;
+    this.#separator = separator;
+    this.#junk = junk;
+  }
+
+  /** Whether all that it opened has closed. */
+  get closed(): boolean {
+    return this.#depth === 0 && !this.#inString;
   }
 
   /**
@@ -63,10 +73,12 @@ export class ValueScanner {
       }
       const byte = bytes[i];
       if (this.#endsBefore(byte)) outcome = "done";
-      else if (this.#inString && byte === LF) outcome = this.#topLevel && !this.lineFeeds ? "done" : "lost";
-      else {
+      else if (this.#inString && byte === LF && !this.#separator) {
+        outcome = this.#topLevel && !this.lineFeeds ? "done" : "lost";
+      } else {
         i++;
-        if (!this.bare && this.#closes(byte)) outcome = "done";
+        if (this.bare) this.lineFeeds += +(byte === LF);
+        else if (this.#closes(byte)) outcome = "done";
       }
     }
     this.length = i - start;
@@ -78,6 +90,7 @@ export class ValueScanner {
    * opens with a bracket where no value may stand: that line is the next record.
    */
   #endsBefore(byte: number): boolean {
+    if (this.#separator && (byte === this.#separator || this.#junk)) return byte === this.#separator;
     const opens = byte === OPEN_BRACE || byte === OPEN_BRACKET;
     if (this.bare) return opens || byte === QUOTE || isSpace(byte) || isPunctuation(byte);
     if (!opens || !this.#atLineStart || !this.#topLevel) return false;
@@ -99,7 +112,7 @@ export class ValueScanner {
     }
     if ((this.#atLineStart = byte === LF)) this.lineFeeds++;
     else if (!isSpace(byte)) this.#previous = byte;
-    return this.#depth === 0 && !this.#inString;
+    return this.closed;
   }
 }
 

@@ -2,8 +2,9 @@ import type { MessageContext } from "../errors.ts";
 import { checkerOf } from "../types/check.ts";
 import { orThrow } from "../types/mismatch.ts";
 import { TypeInformation } from "../types/type_information.ts";
-import { type TypeLike, typeOf } from "../types/type_like.ts";
+import type { TypeLike } from "../types/type_like.ts";
 import type { DeserializationSchema } from "./deserialization_schema.ts";
+import { recordTypeOf } from "./record_type.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
 
 /** A schema with only `deserialize` left to write. */
@@ -15,7 +16,7 @@ export abstract class AbstractDeserializationSchema<T> implements Deserializatio
    * clause and the produced type is `GENERIC`, since TypeScript erases `T`.
    */
   constructor(type?: TypeLike<T>) {
-    this.#type = type === undefined ? new TypeInformation({ kind: "GENERIC" }) : typeOf(type);
+    this.#type = type === undefined ? new TypeInformation({ kind: "GENERIC" }) : recordTypeOf(type);
   }
 
   /** Returns the message's record, or null if there is nothing to emit. */

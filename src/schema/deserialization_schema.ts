@@ -29,7 +29,9 @@ export interface DeserializationSchema<T> {
   /** The framing that this format usually comes in. */
   readonly framing?: Framing;
   /** The framing that a source of this media type comes in, where that is not the usual one. */
-  framingFor?(mediaType: string): Framing | undefined;
+  framingFor?(mediaType: string, contentType?: string): Framing | undefined;
+  /** Its messages are UTF-8 text, so those of a source that declares another charset are converted first. */
+  readonly readsUtf8?: boolean;
   /** Each record is a JSON array, so `Framing.json()` must not take an array for a list of records. */
   readonly recordsAreArrays?: boolean;
 }

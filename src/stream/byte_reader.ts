@@ -1,4 +1,4 @@
-import { DeserializationError, messageOf } from "../errors.ts";
+import { DeserializationError, ForeignError } from "../errors.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "../framing/frame.ts";
 import type { Boundary, Framer } from "../framing/framer.ts";
@@ -65,9 +65,7 @@ export class ByteReader implements MessageReader {
       frame = this.#framer.next(input, this.#boundary);
     } catch (cause) {
       frame = new Frame(input, input.start, input.start);
-      frame.error = cause instanceof DeserializationError
-        ? cause
-        : new DeserializationError("malformed", messageOf(cause), { cause });
+      frame.error = cause instanceof DeserializationError ? cause : new ForeignError(cause);
       frame.fatal = true;
       return frame;
     }

@@ -1,7 +1,9 @@
-import { DeserializationError, type MessageContext, messageOf } from "../errors.ts";
+import { DeserializationError, ForeignError, type MessageContext } from "../errors.ts";
+import { lastContentType } from "../framing/content_type.ts";
 import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
+import { asMissingTemporal } from "../schema/record_type.ts";
 import { isCallbackFault } from "../callback_fault.ts";
 import { Scale, useScale } from "../weight.ts";
 import { Batch } from "./batch.ts";
@@ -9,9 +11,9 @@ import { ByteReader } from "./byte_reader.ts";
 import type { MessageReader } from "./message_reader.ts";
 import {
   checkOptions,
+  checkSchema,
   DEFAULT_MAX_MESSAGE_BYTES,
-  defaultFraming,
-  noFraming,
+  framingOf,
   type StreamOptions,
 } from "./options.ts";
 import { type SizeLimit, withSizeLimit } from "./size_limit.ts";
@@ -93,14 +95,15 @@ export class Driver<T> implements Collector<T> {
   readonly #abort = (): void => this.#interrupt({ error: this.#options.signal!.reason });
 
   constructor(source: Source, schema: DeserializationSchema<T>, options: DriverOptions<T> = {}) {
+    checkSchema(schema);
     checkOptions(options);
     const { maxMessageBytes = DEFAULT_MAX_MESSAGE_BYTES, signal, resume } = options;
     let { requireEnd } = options;
     if ("readMessages" in source) {
       this.#messages = new WholeMessageReader(source, maxMessageBytes, resume?.offset ?? 0);
     } else {
-      const { contentType } = source;
-      const framing = options.framing ?? defaultFraming(schema, contentType) ?? noFraming();
+      const contentType = lastContentType(source.contentType);
+      const framing = framingOf(schema, options.framing, contentType);
       const framer = framing.createFramer({
         maxMessageBytes,
         contentType,
@@ -251,7 +254,8 @@ export class Driver<T> implements Collector<T> {
   /** Applies `onError` to a message that gave an error. */
   #reject(frame: Frame, thrown: unknown): void {
     if (this.#done) return;
-    if (isCallbackFault(thrown)) return this.#finish({ error: thrown });
+    const fault = isCallbackFault(thrown) ? thrown : asMissingTemporal(thrown);
+    if (fault) return this.#finish({ error: fault });
     const error = locate(thrown, frame);
     const { onError = "fail" } = this.#options;
     const skippable = error.code === "malformed" || error.code === "invalid" || error.code === "too_large";
@@ -316,9 +320,8 @@ export class Driver<T> implements Collector<T> {
 /** What a schema or framer threw, as an error that has the message's position and bytes. */
 function locate(thrown: unknown, frame: Frame): DeserializationError {
   const position = { context: frame.context, bytes: frame.copy() };
-  if (!(thrown instanceof DeserializationError)) {
-    return new DeserializationError("malformed", messageOf(thrown), { ...position, cause: thrown });
-  }
+  if (!(thrown instanceof DeserializationError)) return new ForeignError(thrown, position);
+  if (thrown instanceof ForeignError) return new ForeignError(thrown.cause, position);
   const { code, reason, path, cause, incomplete } = thrown;
   const cut = incomplete && frame.unterminated;
   return new DeserializationError(

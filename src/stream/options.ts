@@ -1,4 +1,6 @@
 import type { DeserializationError } from "../errors.ts";
+import { inCharset } from "../framing/charset.ts";
+import { charsetOf, mediaTypeOf } from "../framing/content_type.ts";
 import type { Framing } from "../framing/framer.ts";
 import { sse } from "../framing/sse.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
@@ -52,15 +54,29 @@ export function checkPositive(options: Record<string, number | undefined>): void
   }
 }
 
-/** The framing for a source whose options name none. */
-export function defaultFraming<T>(schema: DeserializationSchema<T>, contentType = ""): Framing | undefined {
-  const mediaType = contentType.split(";")[0].trim().toLowerCase();
-  return mediaType === "text/event-stream" ? sse() : schema.framingFor?.(mediaType) ?? schema.framing;
+/** Throws a TypeError for what is no schema, such as a bare type, since every message would fail on it. */
+export function checkSchema<T>(schema: DeserializationSchema<T>): void {
+  if (typeof (schema?.collect ?? schema?.deserialize) !== "function" || !schema.isEndOfStream) {
+    throw new TypeError("Expected a DeserializationSchema, such as new JsonDeserializationSchema(type)");
+  }
+}
+
+/** How to find the messages of a source of this Content-Type, and get them in the form that the schema reads. */
+export function framingOf<T>(
+  schema: DeserializationSchema<T>,
+  given?: Framing,
+  contentType?: string,
+): Framing {
+  const mediaType = mediaTypeOf(contentType);
+  // An event stream is UTF-8, whatever it declares.
+  if (mediaType === "text/event-stream") return given ?? sse();
+  const framing = given ?? schema.framingFor?.(mediaType, contentType) ?? schema.framing ?? noFraming();
+  return schema.readsUtf8 ? inCharset(framing, charsetOf(contentType)) : framing;
 }
 
 export function noFraming(): never {
   throw new TypeError(
     "This schema has no framing of its own: pass the framing option, one of Framing.lines(), .json(), " +
-      ".sse(), .lengthPrefixed(), .messages() or .whole()",
+      ".jsonSeq(), .sse(), .lengthPrefixed(), .messages() or .whole()",
   );
 }

@@ -6,9 +6,11 @@ import {
   toBinary,
 } from "@bufbuild/protobuf";
 import { messageOf } from "../../errors.ts";
+import { whole } from "../../framing/chunks.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { lengthPrefixed } from "../../framing/length_prefixed.ts";
+import { refusalOfText } from "../../framing/refusal.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
@@ -31,9 +33,16 @@ export class ProtobufDeserializationSchema<Desc extends DescMessage>
     this.#desc = checkDescriptor(desc);
   }
 
-  /** gRPC's frames for gRPC, gRPC-Web and Connect. Read as varints, their zeros would be empty messages. */
-  framingFor(mediaType: string): Framing | undefined {
-    return /^application\/(grpc|connect\+)/.test(mediaType) ? lengthPrefixed({ prefix: "grpc" }) : undefined;
+  /**
+   * gRPC's frames for gRPC, gRPC-Web and Connect: read as varints, their zeros would be empty messages. One whole
+   * message for `application/x-protobuf` and its kin, unless a parameter says that they are delimited.
+   */
+  framingFor(mediaType: string, contentType = ""): Framing | undefined {
+    const refusal = refusalOfText(mediaType, "binary protobuf");
+    if (refusal) return refusal;
+    if (/^application\/(grpc|connect\+)/.test(mediaType)) return lengthPrefixed({ prefix: "grpc" });
+    const delimited = /;\s*(delimited="?true|encoding="?delimited)/i.test(contentType);
+    return /[-/+.]proto(buf)?$/.test(mediaType) && !delimited ? whole() : undefined;
   }
 
   /** Emits the message. An empty one has every field at its default. */

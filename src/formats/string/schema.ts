@@ -12,6 +12,8 @@ import { Types } from "../../types/types.ts";
 export class SimpleStringSchema extends FormatSchema<string> implements SerializationSchema<string> {
   /** A line each, blank ones too. */
   readonly framing: Framing = lines({ keepBlank: true });
+  /** A source's declared charset is honoured. */
+  readonly readsUtf8 = true;
 
   /** Takes only `isEndOfStream`. */
   constructor(options?: SchemaOptions<string>) {

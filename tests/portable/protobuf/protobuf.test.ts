@@ -14,7 +14,7 @@ import {
   ProtobufDeserializationSchema,
   ProtobufSerializationSchema,
 } from "@decant/streams/protobuf";
-import { concat, hex, read, readAnyCut } from "../../support/streams.ts";
+import { concat, drain, hex, read, readAnyCut } from "../../support/streams.ts";
 
 const { BYTES, GROUP, INT32, INT64, MESSAGE, SINT32, STRING, UINT32, UINT64 } = FieldDescriptorProto_Type;
 const REPEATED = 3;
@@ -108,6 +108,24 @@ Deno.test("protobuf: the frames of gRPC-Web and Connect are not taken for empty 
     const body = new Response(hex("00 00000002 0801").slice(), { headers: { "content-type": type } });
     assertEquals(await Array.fromAsync(decode(body, wide)), [make(Wide, { id: 1n })]);
   }
+});
+
+Deno.test("protobuf: a body is one message by its Content-Type, unless that says delimited", async () => {
+  const open = (digits: string, type: string) =>
+    decode(new Response(hex(digits).slice(), { headers: { "content-type": type } }), wide, {
+      onError: "skip",
+    });
+  for (
+    const [digits, type] of [
+      ["0801", "application/x-protobuf"],
+      ["0801", "application/protobuf; proto=Wide"],
+      ["0801", "application/proto"],
+      ["02 0801", "application/x-protobuf;delimited=true"],
+      ["02 0801", "application/vnd.google.protobuf; proto=Wide; encoding=delimited"],
+      ["02 0801", "application/octet-stream"],
+    ]
+  ) assertEquals(await Array.fromAsync(open(digits, type)), [make(Wide, { id: 1n })], type);
+  assertEquals((await drain(open("7b 7d", "application/json"))).error?.code, "unsupported");
 });
 
 Deno.test("protobuf: null is not written as an empty message", () => {
