@@ -10,10 +10,13 @@ import { type TypeLike, typeOf } from "./type_like.ts";
 /** Classes by the names under which they are stored. A class's own name would not survive a minifier. */
 export type ClassRegistry = Readonly<Record<string, Class>>;
 
+/** Classes, and the tests of `CHECKED` types, by the names under which they are stored. */
+export type TypeRegistry = Readonly<Record<string, Class | ((value: never) => boolean)>>;
+
 /** A type as data that `JSON.stringify` keeps. */
 export interface TypeJson {
-  /** The version of this format. */
-  readonly version: 1;
+  /** The version of this format: the lowest that can hold the type. */
+  readonly version: 1 | 2;
   /** The type. */
   readonly type: unknown;
   /** What the `LAZY` types in it stand for. */
@@ -22,26 +25,30 @@ export interface TypeJson {
 
 /**
  * The type as JSON data, for {@link typeFromJson} to make an equal one from. Throws a TypeError if it has a
- * class that `classes` lacks, or is a Standard Schema of another library.
+ * class or test that `registry` lacks, or holds a Standard Schema of another library.
  */
-export function typeToJson(type: TypeLike, classes: ClassRegistry = {}): TypeJson {
-  const writer = new TypeWriter(classes);
-  const json = { version: 1, type: writer.write(typeOf(type)) } as const;
+export function typeToJson(type: TypeLike, registry: TypeRegistry = {}): TypeJson {
+  const writer = new TypeWriter(registry);
+  const root = writer.write(typeOf(type));
+  const json = { version: writer.version, type: root };
   return writer.lazy.length ? { ...json, lazy: writer.lazy } : json;
 }
 
 /**
- * The type that {@link typeToJson} wrote. It uses no class but those in `classes`. Throws a
+ * The type that {@link typeToJson} wrote. It uses no code but that in `registry`. Throws a
  * {@link DeserializationError} for any other data.
  */
-export function typeFromJson(json: unknown, classes: ClassRegistry = {}): TypeInformation {
+export function typeFromJson(json: unknown, registry: TypeRegistry = {}): TypeInformation {
   const { version, type, lazy = [] } = Object(json) as Record<string, unknown>;
-  if (typeof version === "number" && version > 1) {
-    throw new DeserializationError("unsupported", `the type has version ${version}; this release reads 1`);
+  if (typeof version === "number" && version > 2) {
+    throw new DeserializationError(
+      "unsupported",
+      `the type has version ${version}; this release reads 1 and 2`,
+    );
   }
   try {
-    if (version !== 1) throw new Error("it is no object with a version");
-    return readType(type, items(lazy), classes);
+    if (version !== 1 && version !== 2) throw new Error("it is no object with a version");
+    return readType(type, items(lazy), registry);
   } catch (cause) {
     if (cause instanceof DeserializationError) throw cause;
     throw new DeserializationError("malformed", `this is no type as JSON: ${messageOf(cause)}`, { cause });

@@ -16,9 +16,23 @@ const Shape: TypeInformation = Types.UNION("is", {
   box: POJO({ in: LAZY(() => Shape) }),
 });
 
+const Content: TypeInformation = Types.ANY_OF(
+  STRING,
+  LIST(LAZY(() => Content)),
+  Types.UNION("t", {
+    one: POJO({ t: Types.LITERAL(1), in: LAZY(() => Content) }),
+    else: POJO({}, { rest: "keep" }),
+  }, { other: "else" }),
+  POJO({ in: LAZY(() => Content), n: INT }),
+);
+
+export const isEven = (value: number) => value % 2 === 0;
+
 function sample(name: string, type: TypeInformation, ...texts: string[]) {
   const schema = new JsonDeserializationSchema(type);
-  return { name, type, texts, values: texts.map((text) => schema.deserialize(bytes(text))) };
+  const values = texts.map((text) => schema.deserialize(bytes(text)));
+  // A self-describing sample needs data that says what it holds, which Flink's bytes do not.
+  return { name, type, texts, values, selfDescribing: false };
 }
 
 export const SAMPLES = [
@@ -76,6 +90,26 @@ export const SAMPLES = [
     '{"or":{"left":1},"any":[1,{"a":null},"x"]}',
     '{"n":1,"at":{"x":1.5,"label":"p"},"or":{"right":"r"},"any":12345678901234567890}',
   ),
+  sample(
+    "renamed, literal and open fields",
+    POJO({
+      userId: Types.NAMED("user_id", OPTIONAL(Types.CHECKED(INT, isEven, "even"))),
+      v: Types.LITERAL(2),
+      hash: Types.HEX,
+      level: Types.ENUM(["low", "else"], { other: "else" }),
+      tags: Types.RECORD(LONG),
+      exact: POJO({ a: INT }, { rest: "refuse" }),
+    }),
+    '{"user_id":4,"v":2,"hash":"0x0aFF","level":"high","tags":{"a":1,"7":2},"exact":{"a":1}}',
+  ),
+  {
+    ...sample(
+      "untagged and open choices",
+      LIST(Content),
+      '["a",[["b"]],{"t":1,"in":"c"},{"t":"new","x":[1]},{"in":{"in":"d","n":1},"n":2}]',
+    ),
+    selfDescribing: true,
+  },
   sample("tree", Tree, '{"kids":[{"n":2,"kids":[]},{"n":3,"kids":[{"n":4,"kids":[]}]}],"n":1}'),
   sample(
     "unions",

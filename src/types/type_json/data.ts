@@ -1,7 +1,7 @@
 // A type's JSON comes from outside, so each part is looked at before it is used.
 import { show } from "../mismatch.ts";
 
-function expected(what: string, value: unknown): never {
+export function expected(what: string, value: unknown): never {
   throw new Error(`expected ${what}, got ${show(value)}`);
 }
 

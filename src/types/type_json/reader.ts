@@ -2,18 +2,26 @@
 import { DeserializationError } from "../../errors.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../mismatch.ts";
+import type { Kind, ScalarKind } from "../shape.ts";
 import { TypeInformation } from "../type_information.ts";
-import type { ClassRegistry } from "../type_json.ts";
+import type { TypeRegistry } from "../type_json.ts";
 import { Types } from "../types.ts";
-import { pairs, text } from "./data.ts";
+import { items, pairs, text } from "./data.ts";
 import { readDefault } from "./defaults.ts";
 
 /** `Types` without its static checks, which data cannot pass. */
 type Untyped = Record<string, (...parameters: unknown[]) => TypeInformation>;
 
-export function readType(root: unknown, lazy: unknown[], classes: ClassRegistry): TypeInformation {
+type Node = Record<string, unknown>;
+type Build = (node: Node) => TypeInformation;
+
+/** The rest are members of `Types` as they stand, or are never stored. */
+type ParameterisedKind = Exclude<Kind, ScalarKind | "GENERIC" | "VALIDATED">;
+
+export function readType(root: unknown, lazy: unknown[], registry: TypeRegistry): TypeInformation {
   const make = Types as unknown as Untyped;
-  for (const node of lazy) demandSubstance(node, lazy);
+  const sound = new Set();
+  for (const node of lazy) demandSubstance(node, lazy, sound);
   const targets = lazy.map((node) => Types.LAZY(() => read(node)));
   let depth = 0;
 
@@ -36,56 +44,57 @@ export function readType(root: unknown, lazy: unknown[], classes: ClassRegistry)
     return Object.fromEntries(pairs(list).map(([name, node]) => [text(name), read(node)]));
   }
 
-  function classNamed(name: unknown): unknown {
-    if (Object.hasOwn(classes, text(name))) return classes[text(name)];
-    throw new DeserializationError("invalid", `the class ${show(name)} is not among the classes given`);
+  function registered(role: "class" | "test", name: unknown): unknown {
+    if (Object.hasOwn(registry, text(name))) return registry[text(name)];
+    throw new DeserializationError(
+      "invalid",
+      `the ${role} ${show(name)} is not among the classes and tests given`,
+    );
   }
 
-  function build(node: Record<string, unknown>): TypeInformation {
+  const collection: Build = (node) => make[text(node.kind)](read(node.element));
+  const builders: Record<ParameterisedKind, Build> = {
+    DECIMAL: (node) => make.DECIMAL(node.precision, node.scale),
+    EPOCH: (node) => make.EPOCH(text(node.unit)),
+    ENUM: (node) => make.ENUM(node.names, { other: node.other }),
+    LITERAL: (node) => make.LITERAL(node.value),
+    LIST: collection,
+    OBJECT_ARRAY: collection,
+    PRIMITIVE_ARRAY: collection,
+    SET: collection,
+    MAP: (node) => Types.MAP(read(node.key), read(node.value)),
+    RECORD: (node) => Types.RECORD(read(node.value)),
+    TUPLE: (node) => make.TUPLE(...Object.values(named(node.fields))),
+    ROW: (node) =>
+      node.positional ? make.ROW(...Object.values(named(node.fields))) : Types.ROW_NAMED(named(node.fields)),
+    POJO(node) {
+      const { rest, subclasses } = node;
+      if (node.class === undefined) return make.POJO(named(node.fields), { rest });
+      const options = { rest, subclasses: subclasses === undefined ? undefined : named(subclasses) };
+      return make.POJO(registered("class", node.class), named(node.fields), options);
+    },
+    CASE_CLASS: (node) => make.CASE_CLASS(registered("class", node.class), named(node.fields)),
+    EITHER: (node) => Types.EITHER(read(node.left), read(node.right)),
+    UNION: (node) => make.UNION(text(node.tag), named(node.variants), { other: node.other }),
+    ANY_OF: (node) => make.ANY_OF(...items(node.options).map((option) => read(option))),
+    NULLABLE: (node) => Types.NULLABLE(read(node.inner)),
+    OPTIONAL(node) {
+      const inner = read(node.inner);
+      return Types.OPTIONAL(
+        inner,
+        "fallback" in node ? readDefault(inner, node.fallback, read, deeper) : undefined,
+      );
+    },
+    NAMED: (node) => make.NAMED(node.wireName, read(node.inner)),
+    CHECKED: (node) => make.CHECKED(read(node.inner), registered("test", node.test), node.description),
+    LAZY: (node) => targets[indexOf(node)],
+  };
+
+  function build(node: Node): TypeInformation {
     const kind = text(node.kind);
-    switch (kind) {
-      case "DECIMAL":
-        return make.DECIMAL(node.precision, node.scale);
-      case "EPOCH":
-        return make.EPOCH(text(node.unit));
-      case "ENUM":
-        return make.ENUM(node.names);
-      case "LIST":
-      case "OBJECT_ARRAY":
-      case "PRIMITIVE_ARRAY":
-      case "SET":
-        return make[kind](read(node.element));
-      case "MAP":
-        return Types.MAP(read(node.key), read(node.value));
-      case "EITHER":
-        return Types.EITHER(read(node.left), read(node.right));
-      case "NULLABLE":
-        return Types.NULLABLE(read(node.inner));
-      case "OPTIONAL": {
-        const inner = read(node.inner);
-        return Types.OPTIONAL(
-          inner,
-          "fallback" in node ? readDefault(inner, node.fallback, read, deeper) : undefined,
-        );
-      }
-      case "TUPLE":
-      case "ROW": {
-        const fields = named(node.fields);
-        return node.positional || kind === "TUPLE"
-          ? make[kind](...Object.values(fields))
-          : Types.ROW_NAMED(fields);
-      }
-      case "POJO":
-        if (!("class" in node)) return Types.POJO(named(node.fields));
-        return make.POJO(classNamed(node.class), named(node.fields), {
-          subclasses: node.subclasses === undefined ? undefined : named(node.subclasses),
-        });
-      case "CASE_CLASS":
-        return make.CASE_CLASS(classNamed(node.class), named(node.fields));
-      case "UNION":
-        return make.UNION(text(node.tag), named(node.variants));
-    }
-    const type: unknown = kind === "LAZY" ? targets[indexOf(node)] : make[kind];
+    const type: unknown = Object.hasOwn(builders, kind)
+      ? builders[kind as ParameterisedKind](node)
+      : make[kind];
     if (type instanceof TypeInformation) return type;
     throw new Error(`${show(kind)} names no type`);
   }
@@ -101,9 +110,13 @@ function indexOf({ index }: { index?: unknown }): number {
 }
 
 /** Refuses a `LAZY` that only wraps itself, before anything tries to unwrap it. */
-function demandSubstance(node: unknown, lazy: unknown[], wrappers = 0): void {
+function demandSubstance(node: unknown, lazy: unknown[], sound: Set<unknown>, wrappers = 0): void {
+  if (sound.has(node)) return;
   if (wrappers > MAX_DEPTH) throw tooDeep();
-  const { kind, inner } = Object(node);
-  if (kind === "LAZY") demandSubstance(lazy[indexOf(Object(node))], lazy, wrappers + 1);
-  else if (kind === "NULLABLE" || kind === "OPTIONAL") demandSubstance(inner, lazy, wrappers + 1);
+  const { kind, inner, options } = Object(node);
+  if (kind === "LAZY") demandSubstance(lazy[indexOf(Object(node))], lazy, sound, wrappers + 1);
+  else if (kind === "ANY_OF") {
+    for (const option of items(options)) demandSubstance(option, lazy, sound, wrappers + 1);
+  } else if (inner !== undefined) demandSubstance(inner, lazy, sound, wrappers + 1);
+  sound.add(node);
 }

@@ -26,7 +26,9 @@ const ownLayouts = {
   }],
 };
 
-export default [...SAMPLES, ownLayouts].map(({ name, type, values }) => {
-  const schema = () => new TypeInformationSerializationSchema<unknown>(type);
-  return message({ name, schema, seeds: values.map((value) => schema().serialize(value)), words: BINARY });
-});
+export default [...SAMPLES.filter((sample) => !sample.selfDescribing), ownLayouts].map(
+  ({ name, type, values }) => {
+    const schema = () => new TypeInformationSerializationSchema<unknown>(type);
+    return message({ name, schema, seeds: values.map((value) => schema().serialize(value)), words: BINARY });
+  },
+);

@@ -1,11 +1,11 @@
 import { DeserializationError, typeFromJson, type TypeInformation, Types, typeToJson } from "../../../mod.ts";
 import { parsed, textOf } from "../json_parse.ts";
 import { assertSame, outcomeOf } from "../oracles.ts";
-import { Point, SAMPLES } from "../samples.ts";
+import { isEven, Point, SAMPLES } from "../samples.ts";
 import type { Subject } from "../subject.ts";
 import { JSON_WORDS, words } from "../words.ts";
 
-const classes = { Point };
+const classes = { Point, isEven };
 const WORDS = [
   ...JSON_WORDS,
   ...Object.keys(Types).map((kind) => `"${kind}"`),

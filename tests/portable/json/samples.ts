@@ -41,6 +41,7 @@ function quotable<T>(type: TypeInformation, values: fc.Arbitrary<T>): SampledTyp
   return { type, samples: fc.tuple(values, marks).map(([value, mark]) => [mark + value + mark, value]) };
 }
 
+export const isEven = (value: number) => value % 2 === 0;
 const sized = (bits: number) => fc.integer({ min: -(2 ** (bits - 1)), max: 2 ** (bits - 1) - 1 });
 const long = fc.oneof(fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }), fc.integer().map(BigInt));
 const decimal = fc.stringMatching(/^-?(0|[1-9][0-9]{0,11})(\.[0-9]{1,12})?$/);
@@ -79,7 +80,7 @@ const SCALARS: SampledType[] = [
     type: Types.ENUM(["on", "else"], { other: "else" }),
     samples: fc.constantFrom<Sample>(['"on"', "on"], ['"once"', "else"], ['"else"', "else"]),
   },
-  scalar(Types.CHECKED(Types.INT, (value) => value % 2 === 0, "even"), sized(16).map((half) => half * 2)),
+  scalar(Types.CHECKED(Types.INT, isEven, "even"), sized(16).map((half) => half * 2)),
   scalar(Types.DATE, fc.date({ noInvalidDate: true }), JSON.stringify),
   scalar(Types.INSTANT, instant, JSON.stringify),
   scalar(Types.EPOCH("ms"), instant, (value) => `${value.epochNanoseconds}e-6`),

@@ -1,4 +1,5 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
+import * as fc from "fast-check";
 import { z } from "zod";
 import {
   DeserializationError,
@@ -14,6 +15,7 @@ import {
 } from "../../../mod.ts";
 import { FlinkTypes } from "../../../src/formats/flink/mod.ts";
 import { bytes } from "../../support/streams.ts";
+import { isEven, sampledTypes } from "../json/samples.ts";
 
 class Person {
   name = "";
@@ -61,7 +63,55 @@ Deno.test("typeFromJson opens a stored type of version 1", () => {
   );
   assert(typeFromJson(JSON.parse(stored), classes).equals(Boss));
   assertEquals(typeToJson(Boss, classes), JSON.parse(stored));
-  refused({ version: 2, type: "INT" }, "unsupported", "version 2");
+  refused({ version: 3, type: "INT" }, "unsupported", "version 3");
+});
+
+Deno.test("a stored union of version 1 opens, and is written as it was", () => {
+  const stored = `{"version":1,"type":{"kind":"OPTIONAL","inner":{"kind":"UNION","tag":"v","variants":[
+    ["1",{"kind":"POJO","fields":[["v",{"kind":"ENUM","names":["1"]}],["n","INT"]]}]]},
+    "fallback":{"variant":"1","value":{"fields":[[0,"1"],[1,"5"]]}}}}`;
+  const type = Types.OPTIONAL(Types.UNION("v", { 1: Types.POJO({ n: Types.INT }) }), { v: "1", n: 5 });
+  assert(typeFromJson(JSON.parse(stored)).equals(type));
+  assertEquals(typeToJson(type), JSON.parse(stored));
+});
+
+Deno.test("typeFromJson opens a stored type of version 2", () => {
+  const stored = `{"version":2,"type":{"kind":"UNION","tag":"is","other":"else","variants":[
+    ["one",{"kind":"POJO","rest":"refuse","fields":[
+      ["is",{"kind":"NAMED","wireName":"t","inner":{"kind":"LITERAL","value":1}}],
+      ["n",{"kind":"CHECKED","inner":"INT","test":"isEven","description":"even"}],
+      ["e",{"kind":"ENUM","names":["a"],"other":"a"}]]}],
+    ["else",{"kind":"POJO","rest":"keep","fields":[
+      ["is",{"kind":"NAMED","wireName":"t","inner":{"kind":"LITERAL","value":"else"}}],
+      ["by",{"kind":"OPTIONAL","inner":{"kind":"RECORD","value":{"kind":"ANY_OF","options":["STRING","HEX"]}},
+        "fallback":[["a",{"option":1,"value":"ff"}]]}]]}]]}}`;
+  const { ANY_OF, CHECKED, ENUM, HEX, INT, LITERAL, NAMED, OPTIONAL, POJO, RECORD, STRING } = Types;
+  const one = { is: NAMED("t", LITERAL(1)), n: CHECKED(INT, isEven, "even"), e: ENUM(["a"], { other: "a" }) };
+  const type = Types.UNION("is", {
+    one: POJO(one, { rest: "refuse" }),
+    else: POJO({ by: OPTIONAL(RECORD(ANY_OF(STRING, HEX)), { a: Uint8Array.of(255) }) }, { rest: "keep" }),
+  }, { other: "else" });
+  assert(typeFromJson(JSON.parse(stored), { isEven }).equals(type));
+  assertEquals(typeToJson(type, { isEven }), JSON.parse(stored));
+  assertThrows(() => typeToJson(type), TypeError, "the test for even");
+  refused(JSON.parse(stored), "invalid", 'the test "isEven"');
+  const itself = { kind: "LAZY", index: 0 };
+  refused(
+    { version: 2, type: itself, lazy: [{ kind: "ANY_OF", options: ["INT", itself] }] },
+    "too_large",
+    "deeper",
+  );
+});
+
+Deno.test("random types come back equal, with a default", async () => {
+  for (const { type, samples } of await sampledTypes(150)) {
+    const [[, value]] = await fc.sample(samples, { seed: 1, numRuns: 1 });
+    const optional = Types.OPTIONAL(type, value);
+    assert(
+      typeFromJson(JSON.parse(JSON.stringify(typeToJson(optional, { isEven }))), { isEven }).equals(optional),
+      `${type}`,
+    );
+  }
 });
 
 Deno.test("types that hold each other come back, and decode", () => {
