@@ -21,12 +21,15 @@ import { weightOfValue } from "./weights.ts";
 export type Check = (value: unknown, depth: number) => unknown;
 
 /** Gives the check for a type. Call that with a depth of 0. */
-type Checker = (type: TypeInformation) => Check;
+export type Checker = (type: TypeInformation) => Check;
 
 /** Checks differ only in which side of a validator the value is on. */
-function checker(validate: (inner: Check, shape: ValidatedShape) => Check): Checker {
+export function checker(
+  validate: (inner: Check, shape: ValidatedShape) => Check,
+  build = buildCheck,
+): Checker {
   const checkOf: Checker = perType(
-    (type) => buildCheck(type, checkOf),
+    (type) => build(type, checkOf),
     (inner, shape) => shape.kind === "VALIDATED" ? validate(inner, shape) : refined(inner, shape),
   );
   return checkOf;
@@ -92,7 +95,7 @@ export function hidesContent(value: object): boolean {
 }
 
 // The containers loop, since a callback at each of `MAX_DEPTH` levels could overflow the stack.
-function buildCheck(type: DataType, checkOf: Checker): Check {
+export function buildCheck(type: DataType, checkOf: Checker): Check {
   const { shape } = type;
   const wrong = (value: unknown) => new Mismatch(String(type), show(value));
   function checkChild(part: TypeInformation, value: unknown, key: string | number, depth: number): unknown {

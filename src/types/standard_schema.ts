@@ -19,3 +19,21 @@ export interface StandardIssue {
   readonly message: string;
   readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
 }
+
+/** A JSON Schema, as data. */
+export type JsonSchema = Record<string, unknown>;
+
+/** What a JSON Schema is asked for with. */
+export interface JsonSchemaRequest {
+  /** `"draft-2020-12"`, `"draft-07"` or `"openapi-3.0"`. */
+  readonly target: string;
+  readonly libraryOptions?: Record<string, unknown> | undefined;
+}
+
+/** A Standard Schema that is also a Standard JSON Schema, version 1. */
+export interface StandardJsonSchema<T = unknown> {
+  /** What the two standards ask for. */
+  readonly "~standard": StandardSchema<T>["~standard"] & {
+    readonly jsonSchema: Readonly<Record<"input" | "output", (options: JsonSchemaRequest) => JsonSchema>>;
+  };
+}

@@ -1,15 +1,16 @@
 import { DeserializationError } from "../errors.ts";
-import { checkerOf } from "./check.ts";
 import { describe } from "./describe.ts";
 import { sameStructure } from "./equality.ts";
+import { jsonCheckerOf } from "./json_form.ts";
+import { jsonSchemaOf } from "./json_schema.ts";
 import { Mismatch } from "./mismatch.ts";
 import { isComposite, isWrapper, TRAITS } from "./kinds.ts";
 import type { Kind, Shape } from "./shape.ts";
-import type { StandardResult, StandardSchema } from "./standard_schema.ts";
+import type { StandardJsonSchema, StandardResult } from "./standard_schema.ts";
 import { findWrapper, innerOf, unwrap, validatorOf } from "./wrappers.ts";
 
 /** Describes values of type `T` to every format. Make one with {@link Types}. */
-export class TypeInformation<T = unknown> implements StandardSchema<T> {
+export class TypeInformation<T = unknown> implements StandardJsonSchema<T> {
   /** The type as plain data. */
   readonly shape: Shape;
 
@@ -18,10 +19,21 @@ export class TypeInformation<T = unknown> implements StandardSchema<T> {
     this.shape = shape;
   }
 
-  /** Makes this a Standard Schema, for any library that takes one. */
-  get "~standard"(): StandardSchema<T>["~standard"] {
-    return validatorOf(this)?.["~standard"] ??
-      { version: 1, vendor: "decant", validate: (value) => this.#validate(value) };
+  /**
+   * Makes this a Standard Schema and a Standard JSON Schema, for any library that takes one. `validate` takes a
+   * record, or what `JSON.parse` makes of one's JSON.
+   */
+  get "~standard"(): StandardJsonSchema<T>["~standard"] {
+    const own = validatorOf(this)?.["~standard"];
+    return {
+      version: 1,
+      vendor: "decant",
+      validate: (value) => own ? own.validate(value) : this.#validate(value),
+      jsonSchema: {
+        input: (options) => jsonSchemaOf(this, "input", options),
+        output: (options) => jsonSchemaOf(this, "output", options),
+      },
+    };
   }
 
   /** Whether Flink counts it as basic: a string, boolean, number, decimal, date, instant or void. */
@@ -75,12 +87,14 @@ export class TypeInformation<T = unknown> implements StandardSchema<T> {
 
   #validate(input: unknown): StandardResult<T> {
     try {
-      const value = checkerOf(this)(input, 0);
+      const value = jsonCheckerOf(this)(input, 0);
       return value instanceof Mismatch ? { issues: [{ message: value.message, path: value.path }] } : {
         value: value as T,
       };
     } catch (error) {
-      if (error instanceof DeserializationError) return { issues: [{ message: error.reason }] };
+      if (error instanceof DeserializationError && error.code === "too_large") {
+        return { issues: [{ message: error.reason }] };
+      }
       throw error;
     }
   }

@@ -55,7 +55,9 @@ export function union(
     const tags: unknown[] = own === name ? tagsNamed(name) : [own];
     for (const wrapper of wrappers) type = around(type, wrapper, tag, tags);
   });
-  return type;
+  if (!given.some(({ wrappers }) => wrappers.at(0)?.kind === "VALIDATED")) return type;
+  // Outermost, a validator would be taken for that of a whole record, which is all that checks it.
+  return make({ kind: "LAZY", resolve: () => type });
 }
 
 /** A variant's POJO, and the wrappers around it from the inside out. A validator is given every field. */
