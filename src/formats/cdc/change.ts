@@ -9,8 +9,24 @@ export interface ChangeSource {
   readonly [detail: string]: unknown;
 }
 
+/** Where a change stands in its transaction, as Debezium writes it with `provide.transaction.metadata`. */
+export interface ChangeTransaction {
+  /** The transaction's id. */
+  readonly id?: string;
+  /** Whatever else the connector wrote, such as `total_order` and `data_collection_order`. */
+  readonly [detail: string]: unknown;
+}
+
+/** What Debezium's envelope says about its event. Canal and Maxwell have all that they say in `source`. */
+export interface ChangeEnvelope {
+  /** When the connector handled the event, in milliseconds since 1970. The database's time is in `source`. */
+  readonly timestamp?: number;
+  /** The transaction that it is part of. */
+  readonly transaction?: ChangeTransaction;
+}
+
 /** One row of a changelog. An update is two: the row before it, and then the row after it. */
-export interface Change<T> {
+export interface Change<T> extends ChangeEnvelope {
   /** What happened to the row. */
   readonly kind: RowKind;
   /** The row. */
@@ -20,7 +36,7 @@ export interface Change<T> {
 }
 
 /** Every row of a table was removed. */
-export interface Truncation {
+export interface Truncation extends ChangeEnvelope {
   /** Tells it from a {@link Change}. */
   readonly kind: "TRUNCATE";
   /** There is no row. */

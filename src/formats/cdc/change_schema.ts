@@ -4,23 +4,30 @@ import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema } from "../../schema/format_schema.ts";
-import { valueOf } from "../../validators/result.ts";
 import { Row, RowKind } from "../../types/row.ts";
 import type { StandardResult, StandardSchema } from "../../types/standard_schema.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
-import { withoutValidator } from "../../types/wrappers.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { valueOf } from "../../validators/result.ts";
+import { checkRoomToValidate } from "../../validators/weight.ts";
+import { charge, ELEMENT, OBJECT, SLOT } from "../../weight.ts";
 import { Cursor } from "../json/cursor.ts";
-import { jsonFramingFor } from "../json/schema.ts";
-import type { ChangeOf, ChangeOptions, ChangeSource } from "./change.ts";
 import { Envelope } from "../json/envelope.ts";
+import { jsonFramingFor } from "../json/schema.ts";
+import type { ChangeEnvelope, ChangeOf, ChangeOptions, ChangeSource } from "./change.ts";
+import type { ConnectColumns } from "./connect_schema.ts";
 
 /** The changes in one message, before they are validated. */
-export type Changes = { kind: RowKind | "TRUNCATE"; value: unknown; source: ChangeSource }[];
+export type Changes =
+  (ChangeEnvelope & { kind: RowKind | "TRUNCATE"; value: unknown; source: ChangeSource })[];
 
-/** What is particular to one sender. It is given the row's type, and returns what reads a message. */
-export type Dialect = (type: TypeInformation, rules: Rules) => (message: Envelope) => Changes;
+/** Reads one message. `columns` describes them, if a schema outside the message does. */
+type ReadChanges = (message: Envelope, columns?: ConnectColumns) => Changes;
+
+/** What is particular to one sender. It is given the row's type. */
+export type Dialect = (type: TypeInformation, rules: Rules) => ReadChanges;
 
 /** What the options ask of every sender. */
 export interface Rules {
@@ -32,9 +39,7 @@ export interface Rules {
 /** The base of the change-data schemas. A message gives all of its changes or, if one is bad, none. */
 export abstract class ChangeSchema<T, Truncates extends boolean>
   extends FormatSchema<ChangeOf<T, Truncates>> {
-  /** A message a line. */
-  readonly framing: Framing = lines();
-  readonly #read: (message: Envelope) => Changes;
+  readonly #read: ReadChanges;
   readonly #validator?: StandardSchema["~standard"];
   readonly #emitTruncates: boolean;
 
@@ -42,45 +47,52 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
   constructor(dialect: Dialect, type: TypeLike<T>, options: ChangeOptions<T, Truncates>) {
     const row = typeOf(type);
     const emitTruncates = options.emitTruncates ?? false;
-    super(changeType(row, emitTruncates) as TypeInformation<ChangeOf<T, Truncates>>, options);
+    const validator = validatorOf(row);
+    // A validator says what a column must become, and not how it is sent.
+    const sent = validator ? Types.GENERIC : row;
+    super(changeType(sent, emitTruncates) as TypeInformation<ChangeOf<T, Truncates>>, options);
     const isDatabase = nameTest(options.database);
     const isTable = nameTest(options.table);
-    this.#read = dialect(withoutValidator(row), {
+    this.#read = dialect(sent, {
       upsert: options.upsert ?? false,
       wants: (database, table) => isDatabase(database) && isTable(table),
     });
-    if ("validator" in row.shape) this.#validator = row["~standard"];
+    this.#validator = validator?.["~standard"];
     this.#emitTruncates = emitTruncates;
   }
 
-  /** `Framing.json()` for `application/json` and its kin. */
-  framingFor(mediaType: string): Framing | undefined {
-    return jsonFramingFor(mediaType);
-  }
-
-  /** Emits the message's changes. */
-  protected decodeFrame(frame: Frame, out: Collector<ChangeOf<T, Truncates>>): void | Promise<void> {
-    const changes = this.#changesIn(frame);
-    const emitAll = (values: unknown[]) =>
-      changes.forEach(({ kind, source }, i) => {
-        const value = values[i];
-        if (value instanceof Row) value.kind = kind as RowKind;
-        out.collect({ kind, value, source } as ChangeOf<T, Truncates>);
-      });
+  /** @internal Emits the changes in a message of JSON. */
+  protected emitChanges(
+    frame: Frame,
+    out: Collector<ChangeOf<T, Truncates>>,
+    columns?: ConnectColumns,
+  ): void | Promise<void> {
+    const changes = this.#changesIn(frame, columns);
+    charge(changes.length * (ELEMENT + OBJECT + 5 * SLOT));
+    const emitAll = () => {
+      for (const change of changes) {
+        if (change.value instanceof Row) change.value.kind = change.kind as RowKind;
+        out.collect(change as ChangeOf<T, Truncates>);
+      }
+    };
     const validator = this.#validator;
-    if (!validator) return emitAll(changes.map((change) => change.value));
+    if (!validator) return emitAll();
+    checkRoomToValidate(changes.map((change) => change.value));
     const results = changes.map(({ value }) => value === null ? { value } : validator.validate(value));
-    const emitValid = (settled: StandardResult<unknown>[]) => emitAll(settled.map(valueOf));
+    const emitValid = (settled: StandardResult<unknown>[]) => {
+      settled.forEach((result, i) => changes[i].value = valueOf(result));
+      emitAll();
+    };
     if (results.some((result) => "then" in result)) return Promise.all(results).then(emitValid);
     emitValid(results as StandardResult<unknown>[]);
   }
 
-  #changesIn(frame: Frame): Changes {
+  #changesIn(frame: Frame, columns?: ConnectColumns): Changes {
     const cursor = new Cursor(frame);
     let changes;
     try {
       const message = Envelope.of(cursor);
-      changes = message ? this.#read(message) : [];
+      changes = message ? this.#read(message, columns) : [];
     } finally {
       cursor.close();
     }
@@ -92,6 +104,28 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
       `${subject} was truncated, which no row kind can say: set emitTruncates and handle it`,
     );
   }
+}
+
+/** The base of the schemas whose messages are JSON. */
+export abstract class JsonChangeSchema<T, Truncates extends boolean> extends ChangeSchema<T, Truncates> {
+  /** A message a line. */
+  readonly framing: Framing = lines();
+
+  /** `Framing.json()` for `application/json` and its kin. */
+  framingFor(mediaType: string): Framing | undefined {
+    return jsonFramingFor(mediaType);
+  }
+
+  /** Emits the message's changes. */
+  protected decodeFrame(frame: Frame, out: Collector<ChangeOf<T, Truncates>>): void | Promise<void> {
+    return this.emitChanges(frame, out);
+  }
+}
+
+/** Throws a TypeError for an option that is given, and is none of `choices`. */
+export function checkChoice(option: string, value: unknown, choices: readonly string[]): void {
+  if (value === undefined || choices.includes(value as string)) return;
+  throw new TypeError(`${option} must be ${choices.map((choice) => `"${choice}"`).join(" or ")}`);
 }
 
 export function truncation(source: ChangeSource): Changes {
@@ -113,12 +147,13 @@ export function changesOfStatement(sql: unknown, source: ChangeSource): Changes 
   );
 }
 
-function changeType(row: TypeInformation, emitTruncates: boolean): TypeInformation {
-  const value = "validator" in row.shape ? Types.GENERIC : row;
+function changeType(value: TypeInformation, emitTruncates: boolean): TypeInformation {
   return Types.POJO({
     kind: Types.ENUM([...Object.values(RowKind), ...emitTruncates ? ["TRUNCATE"] : []]),
     value: emitTruncates ? Types.NULLABLE(value) : value,
     source: Types.GENERIC,
+    timestamp: Types.OPTIONAL(Types.SAFE_LONG),
+    transaction: Types.OPTIONAL(Types.GENERIC),
   });
 }
 

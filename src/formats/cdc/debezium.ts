@@ -1,12 +1,21 @@
+import { DeserializationError } from "../../errors.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import type { RowKind } from "../../types/row.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import type { Envelope } from "../json/envelope.ts";
-import type { ChangeOptions, ChangeSource } from "./change.ts";
-import { type Changes, ChangeSchema, changesOfStatement, type Dialect, truncation } from "./change_schema.ts";
+import type { ChangeEnvelope, ChangeOptions } from "./change.ts";
+import {
+  type Changes,
+  changesOfStatement,
+  checkChoice,
+  type Dialect,
+  JsonChangeSchema,
+  truncation,
+} from "./change_schema.ts";
 import { columnsOf } from "./connect_schema.ts";
-import { type ColumnHint, debeziumSpelling, type TimeUnit } from "./debezium_encodings.ts";
-import { dropPlaceholders, NEEDS_FULL_IDENTITY } from "./placeholders.ts";
+import { type ColumnHint, debeziumSpelling } from "./debezium_encodings.ts";
+import type { TimeUnit } from "./debezium_times.ts";
+import { NEEDS_FULL_IDENTITY, Placeholders } from "./placeholders.ts";
 import { rowReader } from "./rows.ts";
 
 /** Options for {@link DebeziumJsonDeserializationSchema}. A message's own schema overrules those below. */
@@ -17,56 +26,65 @@ export interface DebeziumOptions<T, Truncates extends boolean = false> extends C
   readonly decimals?: "precise" | "string";
   /** Says that this is the connector's `time.precision.mode`, in which a local time ends in a Z too. */
   readonly times?: "isostring";
+  /** The connector's `binary.handling.mode`. It settles text such as `"cafe"`, which is both base64 and hex. */
+  readonly binary?: "base64" | "hex";
+  /** The connector's `unavailable.value.placeholder`, if it has one of its own. */
+  readonly unavailableValue?: string;
 }
 
 /** Reads Debezium's JSON change events, with or without the schema wrapper. */
 export class DebeziumJsonDeserializationSchema<T, Truncates extends boolean = false>
-  extends ChangeSchema<T, Truncates> {
+  extends JsonChangeSchema<T, Truncates> {
   /** Takes the type of the table's rows. */
   constructor(type: TypeLike<T>, options: DebeziumOptions<NoInfer<T>, Truncates> = {}) {
     super(debezium(options), type, options);
   }
 }
 
-type Encodings = Pick<DebeziumOptions<unknown>, "timeUnit" | "decimals" | "times">;
+type Encodings = Omit<DebeziumOptions<unknown>, keyof ChangeOptions<unknown>>;
 
-function debezium({ timeUnit, decimals, times }: Encodings): Dialect {
+export function debezium({ timeUnit, decimals, times, binary, unavailableValue }: Encodings): Dialect {
   const units = new Map(typeof timeUnit === "object" ? Object.entries(timeUnit) : []);
   const usualUnit = typeof timeUnit === "object" ? undefined : timeUnit;
-  if (![usualUnit ?? "ms", ...units.values()].every((unit) => /^[mun]s$/.test(unit))) {
-    throw new TypeError('timeUnit must be "ms", "us" or "ns", or an object of those by column');
-  }
-  if (decimals !== undefined && decimals !== "precise" && decimals !== "string") {
-    throw new TypeError('decimals must be "precise" or "string"');
-  }
-  if (times !== undefined && times !== "isostring") throw new TypeError('times must be "isostring"');
+  for (const unit of [usualUnit, ...units.values()]) checkChoice("timeUnit", unit, ["ms", "us", "ns"]);
+  checkChoice("decimals", decimals, ["precise", "string"]);
+  checkChoice("times", times, ["isostring"]);
+  checkChoice("binary", binary, ["base64", "hex"]);
+  if (unavailableValue === "") throw new TypeError("unavailableValue must not be empty");
+  const placeholders = new Placeholders(unavailableValue);
 
   return (type, { upsert, wants }) => {
     const readRow = rowReader<ColumnHint>(type, debeziumSpelling);
-    return (message): Changes => {
+    return (message, described): Changes => {
       const isWrapped = message.members.has("payload") && !message.members.has("op");
       const event = isWrapped ? message.object("payload") : message;
       if (!event) return [];
-      const source = sourceOf(event);
+      if (event.members.has("specversion")) throw notRead("CloudEvents");
+      const source = objectIn(event, "source") ?? {};
       const op = event.value("op");
       if (op === undefined && !isNotice(event)) {
         event.lacks("op", "Debezium's operation", "a flattened row is for JsonDeserializationSchema");
       }
       if (!wants(source.db, source.table) || op === "m") return [];
-      if (op === undefined) return changesOfStatement(event.value("ddl"), source);
-      if (op === "t") return truncation(source);
+      if (source.connector === "mongodb") throw notRead("MongoDB's events");
+      const envelope = envelopeOf(event);
+      if (op === undefined || op === "t") {
+        const changes = op ? truncation(source) : changesOfStatement(event.value("ddl"), source);
+        return changes.map((change) => ({ ...change, ...envelope }));
+      }
 
-      const columns = isWrapped ? columnsOf(message) : undefined;
+      const columns = isWrapped ? columnsOf(message) : described;
       const hintFor = (name: string): ColumnHint => ({
         schema: columns?.get(name),
         timeUnit: units.get(name) ?? usualUnit,
         decimals,
         times,
+        binary,
       });
       const change = (kind: RowKind, image: "before" | "after", advice?: string) => {
         const row = event.object(image) ?? event.lacks(image, "a row", advice);
-        dropPlaceholders(row, type);
-        return { kind, value: readRow(row, hintFor, advice), source };
+        const value = readRow(row, { hintFor, advice, refuseAbsent: placeholders.dropFrom(row) });
+        return { kind, value, source, ...envelope };
       };
       if (op === "c" || op === "r") return [change("INSERT", "after")];
       if (op === "d") return [change("DELETE", "before", NEEDS_FULL_IDENTITY)];
@@ -80,10 +98,28 @@ function debezium({ timeUnit, decimals, times }: Encodings): Dialect {
   };
 }
 
-function sourceOf(event: Envelope): ChangeSource {
-  const source = event.value("source") ?? {};
-  if (typeof source === "object" && !Array.isArray(source)) return source as ChangeSource;
-  throw event.error(new Mismatch("an object", show(source)).under("source"));
+function notRead(what: string): DeserializationError {
+  return new DeserializationError(
+    "unsupported",
+    `${what} are not read as changes: use JsonDeserializationSchema`,
+  );
+}
+
+function objectIn(event: Envelope, name: string): Record<string, unknown> | undefined {
+  const value = event.value(name);
+  if (value === undefined || (typeof value === "object" && !Array.isArray(value))) {
+    return value as Record<string, unknown>;
+  }
+  throw event.error(new Mismatch("an object", show(value)).under(name));
+}
+
+function envelopeOf(event: Envelope): ChangeEnvelope {
+  const timestamp = event.value("ts_ms");
+  const transaction = objectIn(event, "transaction");
+  return {
+    ...Number.isSafeInteger(timestamp) && { timestamp: timestamp as number },
+    ...transaction && { transaction },
+  };
 }
 
 /** Whether it is a schema change, the mark of a transaction's start or end, or a heartbeat. */

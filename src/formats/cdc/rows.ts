@@ -1,136 +1,155 @@
-// A table's row from its columns, however the sender spells each of them.
-import { DeserializationError } from "../../errors.ts";
-import { OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
-import { encodeUtf8 } from "../../bytes/utf8.ts";
+// A table's row from its columns.
 import { absentValue } from "../../types/check.ts";
-import { collectionOf } from "../../types/collections.ts";
-import { assembler, setOwn } from "../../types/composite.ts";
+import { tagOf, variantFor } from "../../types/choices.ts";
+import { assembler } from "../../types/composite.ts";
+import { restTaker } from "../../types/fields.ts";
+import { OpenObject } from "../../types/keyed.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
 import { Mismatch } from "../../types/mismatch.ts";
-import { perType, unwrap } from "../../types/shape.ts";
+import { perType } from "../../types/per_type.ts";
+import type { CompositeShape, Field, Literal, UnionShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import type { Cursor, Read } from "../json/cursor.ts";
-import { readElements } from "../json/generic.ts";
-import { readerOf } from "../json/plain.ts";
-import { takeNull } from "../json/scalars.ts";
-import { JsonDeserializationSchema } from "../json/schema.ts";
+import { weightOf } from "../../types/weights.ts";
+import { charge, ENTRY } from "../../weight.ts";
 import type { Envelope } from "../json/envelope.ts";
+import { columnReaders, firstThatFits, type ReadColumn, type Spelling } from "./columns.ts";
 
-/** Reads the value at the cursor, given what the message says about its column. */
-export type ReadColumn<Hint> = (cursor: Cursor, hint: Hint) => unknown;
+/** What a message says about one of its rows. */
+export interface RowNotes<Hint> {
+  /** It is asked about each column that is read. */
+  hintFor(column: string): Hint;
+  /** What to say of a column that is missing or null, and must not be. */
+  readonly advice?: string;
+  /** Why a column that is missing must not take its default, if it must not. */
+  refuseAbsent?(field: Field): Mismatch | undefined;
+}
 
-/** How a sender spells the values of a scalar type. `GENERIC` counts as one. */
-export type Spelling<Hint> = (type: TypeInformation) => ReadColumn<Hint>;
+/** Gives the row's value, or a mismatch. */
+type ReadRow<Hint> = (row: Envelope, notes: RowNotes<Hint>) => unknown;
+type Columns<Hint> = (type: TypeInformation) => ReadColumn<Hint>;
 
-/** Reads a row, or throws what is wrong with it. `hintFor` is asked about each column that is read. */
-export type ReadRow<Hint> = (row: Envelope, hintFor: (column: string) => Hint, advice?: string) => unknown;
-
+/** Returns what reads a row, or throws what is wrong with it. */
 export function rowReader<Hint>(type: TypeInformation, spelling: Spelling<Hint>): ReadRow<Hint> {
-  const readers = columnReaders(spelling);
-  const readColumn = (row: Envelope, name: string, read: ReadColumn<Hint>, hint: Hint): unknown => {
-    row.cursor.at = row.members.get(name)!;
-    const value = read(row.cursor, hint);
-    return value instanceof Mismatch ? value.under(name) : value;
-  };
-
-  const { shape } = unwrap(type);
-  if (shape.kind === "GENERIC") {
-    const read = readers(Types.GENERIC);
-    return (row, hintFor) => {
-      const record = {};
-      for (const name of row.members.keys()) {
-        const value = readColumn(row, name, read, hintFor(name));
-        if (value instanceof Mismatch) throw row.error(value);
-        setOwn(record, name, value);
+  const columns = columnReaders(spelling);
+  const rows = perType<Envelope, RowNotes<Hint>>((each): ReadRow<Hint> => {
+    const { shape } = each;
+    if (isScalar(shape) || isCollection(shape)) return noRow(each);
+    if (isComposite(shape)) return shape.positional ? noRow(each) : fieldsReader(each, columns);
+    switch (shape.kind) {
+      case "GENERIC":
+        return anyColumnsReader(columns(each));
+      case "RECORD":
+        return anyColumnsReader(columns(shape.value));
+      case "NULLABLE":
+        return rows(shape.inner);
+      case "UNION":
+        return variantReader(shape, columns);
+      case "ANY_OF": {
+        const options = shape.options.map(rows);
+        return (row, notes) =>
+          firstThatFits(options, (read) => read(row, notes), () => new Mismatch(String(each), "a row"));
       }
-      return record;
-    };
-  }
-
-  if (!("fields" in shape) || shape.positional) {
-    throw new TypeError(
-      `A table's row needs a type with named fields, such as POJO or ROW_NAMED; got ${type}`,
-    );
-  }
-  const assemble = assembler(shape);
-  const columns = shape.fields.map((field) => ({ field, read: readers(field.type) }));
-  return (row, hintFor, advice) =>
-    assemble(columns.map(({ field, read }) => {
-      const { name } = field;
-      const value = row.members.has(name) ? readColumn(row, name, read, hintFor(name)) : absentValue(field);
-      if (!(value instanceof Mismatch)) return value;
-      if (advice && !row.seek(name)) row.lacks(name, String(field.type), advice);
-      throw row.error(value);
-    }));
-}
-
-function columnReaders<Hint>(spelling: Spelling<Hint>): (type: TypeInformation) => ReadColumn<Hint> {
-  const readers = perType<Cursor, Hint, unknown>((type): ReadColumn<Hint> => {
-    const { shape } = type;
-    if (shape.kind === "NULLABLE") {
-      const read = readers(shape.inner);
-      const holdsDates = /DATE|INSTANT/.test(kindOf(shape.inner));
-      return (cursor, hint) =>
-        takeNull(cursor) || (holdsDates && takeZeroDate(cursor)) ? null : read(cursor, hint);
+      case "MAP":
+      case "EITHER":
+        return noRow(each);
     }
-    if (shape.kind === "BOOLEAN") return booleanReader(spelling(type));
-    if ("element" in shape) {
-      const read = readers(shape.element);
-      const readOther = documentReader(type);
-      return (cursor, hint) => {
-        if (cursor.bytes[cursor.at] !== OPEN_BRACKET) return readOther(cursor);
-        const elements = readElements(cursor, () => read(cursor, hint));
-        return elements instanceof Mismatch ? elements : collectionOf(shape, elements);
-      };
-    }
-    const isDocument = "fields" in shape || /^(MAP|UNION|EITHER)$/.test(shape.kind);
-    return isDocument ? documentReader(type) : spelling(type);
   });
-  return readers;
-}
-
-/** A `LAZY` type stays closed, since it may not be initialised yet. */
-function kindOf({ shape }: TypeInformation): string {
-  return "inner" in shape ? kindOf(shape.inner) : shape.kind;
-}
-
-const ZERO_DATE = /^0000-00-00( 00:00:00(\.0+)?)?$/;
-
-/** Passes MySQL's way of saying that there is no date, if it is next. */
-function takeZeroDate(cursor: Cursor): boolean {
-  const start = cursor.at;
-  if (cursor.bytes[start] === QUOTE && ZERO_DATE.test(cursor.string())) return true;
-  cursor.at = start;
-  return false;
-}
-
-/** MySQL's BOOLEAN is a TINYINT, so it comes as 0 or 1. */
-function booleanReader<Hint>(read: ReadColumn<Hint>): ReadColumn<Hint> {
-  const readUntyped = readerOf(Types.GENERIC);
-  return (cursor, hint) => {
-    const start = cursor.at;
-    const sent = readUntyped(cursor);
-    if (sent === 0 || sent === "0" || sent === 1 || sent === "1") return Number(sent) === 1;
-    cursor.at = start;
-    return read(cursor, hint);
+  const read = rows(type);
+  return (row, notes) => {
+    const value = read(row, notes);
+    if (value instanceof Mismatch) throw row.error(value);
+    return value;
   };
 }
 
-/** Reads a JSON column, which Debezium and Canal send as text. */
-function documentReader(type: TypeInformation): Read {
-  const readInline = readerOf(type);
-  const schema = new JsonDeserializationSchema(type);
-  return (cursor) => {
-    if (cursor.bytes[cursor.at] !== QUOTE) return readInline(cursor);
-    const text = cursor.string();
-    let problem;
-    try {
-      const document = text.isWellFormed() ? schema.deserialize(encodeUtf8(text)) : null;
-      if (document !== null) return document;
-    } catch (error) {
-      if (!(error instanceof DeserializationError) || error.code === "too_large") throw error;
-      problem = `in that text, ${error.reason}`;
+function noRow(type: TypeInformation): never {
+  throw new TypeError(`A table's row needs a type with named fields, such as POJO or ROW_NAMED; got ${type}`);
+}
+
+function readColumn<Hint>(
+  row: Envelope,
+  name: string,
+  read: ReadColumn<Hint>,
+  notes: RowNotes<Hint>,
+): unknown {
+  row.cursor.at = row.members.get(name)!;
+  return read(row.cursor, notes.hintFor(name));
+}
+
+function anyColumnsReader<Hint>(read: ReadColumn<Hint>): ReadRow<Hint> {
+  return (row, notes) => {
+    const record = new OpenObject();
+    for (const name of row.members.keys()) {
+      const value = readColumn(row, name, read, notes);
+      if (value instanceof Mismatch) return value.under(name);
+      record.put(name, value);
     }
-    return new Mismatch(String(type), JSON.stringify(text), problem);
+    return record.fields;
+  };
+}
+
+/** A variant's `tag` has been read already. */
+function fieldsReader<Hint>(type: TypeInformation, columns: Columns<Hint>, tag?: Literal): ReadRow<Hint> {
+  const shape = type.shape as CompositeShape;
+  const { fields } = shape;
+  const readers = fields.map((field, i) => i === 0 && tag !== undefined ? () => tag : columns(field.type));
+  const assemble = assembler(shape);
+  const takeRest = shape.rest && restReader(shape, columns(Types.GENERIC));
+  const weight = weightOf(type);
+  return (row, notes) => {
+    charge(weight);
+    const values = new Array(fields.length);
+    for (let i = 0; i < fields.length; i++) {
+      const field = fields[i];
+      const name = field.wireName;
+      const isThere = row.members.has(name);
+      const refusal = !isThere && notes.refuseAbsent?.(field);
+      if (refusal) return refusal.under(name);
+      const value = values[i] = isThere ? readColumn(row, name, readers[i], notes) : absentValue(field);
+      if (!(value instanceof Mismatch)) continue;
+      if (!notes.advice || row.seek(name)) return isThere ? value.under(name) : value;
+      return new Mismatch(String(field.type), isThere ? "null" : "nothing", notes.advice).under(name);
+    }
+    const record = assemble(values);
+    return takeRest?.(record, row, notes) ?? record;
+  };
+}
+
+/** Returns what keeps or refuses the columns that a POJO does not name. */
+function restReader<Hint>(shape: CompositeShape, read: ReadColumn<Hint>) {
+  const named = new Set(shape.fields.map((field) => field.wireName));
+  const take = restTaker(shape);
+  return (record: unknown, row: Envelope, notes: RowNotes<Hint>): Mismatch | undefined => {
+    for (const name of row.members.keys()) {
+      if (named.has(name)) continue;
+      charge(ENTRY);
+      const mismatch = take(
+        record,
+        name,
+        shape.rest === "keep" ? readColumn(row, name, read, notes) : undefined,
+      );
+      if (mismatch) return mismatch;
+    }
+  };
+}
+
+function variantReader<Hint>(shape: UnionShape, columns: Columns<Hint>): ReadRow<Hint> {
+  const { wireTag } = shape;
+  const variants = Object.values(shape.variants);
+  const readers = new Map(
+    variants.map((variant) => [variant, fieldsReader(variant, columns, tagOf(variant))]),
+  );
+  // A sender may spell a number or a boolean as text, so each tag is tried as the column that it is.
+  const tags = [...shape.byTag.keys()].map((tag) => columns(Types.LITERAL(tag)));
+  tags.push(columns(Types.GENERIC));
+  return (row, notes) => {
+    let tag;
+    for (const read of row.members.has(wireTag) ? tags : []) {
+      tag = readColumn(row, wireTag, read, notes);
+      if (!(tag instanceof Mismatch)) break;
+    }
+    const variant = tag instanceof Mismatch ? tag.under(wireTag) : variantFor(shape, tag);
+    return variant instanceof Mismatch ? variant : readers.get(variant)!(row, notes);
   };
 }

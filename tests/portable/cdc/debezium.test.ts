@@ -19,6 +19,9 @@ function column(type: TypeInformation, json: string, field?: object, options?: D
 }
 const refuses = (advice: string, ...args: Parameters<typeof column>) =>
   assertEquals(assertThrows(() => column(...args), DeserializationError, advice).code, "invalid");
+/** An option would settle it, so it is not for `onError`. */
+const asksFor = (option: string, ...args: Parameters<typeof column>) =>
+  assertEquals(assertThrows(() => column(...args), DeserializationError, option).code, "unsupported");
 const decimal = (scale: number) => ({
   name: "org.apache.kafka.connect.data.Decimal",
   parameters: { scale: `${scale}` },
@@ -67,7 +70,7 @@ Deno.test("Debezium: decimals in its other modes", () => {
 
 Deno.test("Debezium: digits that are also base64 are never guessed at", () => {
   const Price = Types.DECIMAL(10, 2);
-  refuses("decimals option", Price, '"1234"');
+  asksFor("decimals option", Price, '"1234"');
   assertEquals(column(Price, '"1234"', undefined, { decimals: "string" }), "1234.00");
   assertEquals(column(Price, '"1234"', undefined, { decimals: "precise" }), "-26588.24");
   assertEquals(column(Price, '"1234"', decimal(2)), "-26588.24");
@@ -101,8 +104,8 @@ Deno.test("Debezium: with no wrapper, a time's unit is asked for", () => {
   assertEquals(String(column(Types.EPOCH("us"), "1700000000000000")), "2023-11-14T22:13:20Z");
   assertEquals(column(Types.DATE, "1700000000000", undefined, { timeUnit: "ms" }), new Date(1.7e12));
   assertEquals(String(column(Types.LOCAL_TIME, "1000000", undefined, { timeUnit: { c: "us" } })), "00:00:01");
-  refuses("timeUnit", Types.LOCAL_DATE_TIME, "1700000000000");
-  refuses("timeUnit", Types.LOCAL_TIME, "1000", undefined, { timeUnit: { other: "us" } });
+  asksFor("timeUnit", Types.LOCAL_DATE_TIME, "1700000000000");
+  asksFor("timeUnit", Types.LOCAL_TIME, "1000", undefined, { timeUnit: { other: "us" } });
   refuses("check its unit", Types.LOCAL_DATE_TIME, "1700000000000000", undefined, { timeUnit: "ms" });
   assertThrows(() => new Debezium(Item, { timeUnit: "micros" as "us" }), TypeError, "timeUnit");
 });
@@ -234,7 +237,7 @@ Deno.test("Debezium: the Z of the isostring mode is no zone", () => {
   assertEquals(String(column(Types.LOCAL_TIME, '"04:05:06Z"', time("IsoTime"))), "04:05:06");
   assertEquals(String(column(Types.LOCAL_DATE_TIME, stamp, time("IsoTimestamp"))), "2026-01-13T04:05:06");
   refuses("zone would be lost", Types.LOCAL_DATE_TIME, stamp, time("ZonedTimestamp"));
-  refuses("zone would be lost", Types.LOCAL_DATE_TIME, stamp);
+  asksFor("zone would be lost", Types.LOCAL_DATE_TIME, stamp);
   assertEquals(column(Types.DATE, '"2026-01-13Z"'), new Date("2026-01-13"));
   assertEquals(column(Types.GENERIC, '"2026-01-13Z"', time("IsoDate")), "2026-01-13");
   assertEquals(column(Types.STRING, stamp, time("IsoTimestamp")), "2026-01-13T04:05:06");
@@ -244,7 +247,7 @@ Deno.test("Debezium: the Z of the isostring mode is no zone", () => {
 Deno.test("Debezium: with no wrapper, the isostring mode is asked for", () => {
   const stamp = '"2026-01-13T04:05:06Z"';
   const iso = { times: "isostring" } as const;
-  refuses("times option", Types.LOCAL_TIME, '"04:05:06Z"');
+  asksFor("times option", Types.LOCAL_TIME, '"04:05:06Z"');
   assertEquals(String(column(Types.LOCAL_TIME, '"04:05:06Z"', undefined, iso)), "04:05:06");
   assertEquals(String(column(Types.LOCAL_DATE_TIME, stamp, undefined, iso)), "2026-01-13T04:05:06");
   assertEquals(String(column(Types.INSTANT, stamp, undefined, iso)), "2026-01-13T04:05:06Z");
@@ -265,4 +268,115 @@ Deno.test("Debezium: a truncate is found behind any comments", () => {
     assertEquals(kindOf(ddl), "TRUNCATE", ddl);
   }
   assertEquals(kindOf("-- truncate items\nDROP INDEX i ON items"), undefined);
+});
+
+Deno.test("Debezium: PostgreSQL's infinities are text, and never a time", () => {
+  const pairs = [
+    ["NanoTimestamp", "9223372036854775807", "-9223372036854775808"],
+    ["MicroTimestamp", "9223372036854775807", "-9223372036854775808"],
+    ["MicroTimestamp", "9223372036825200000", "-9223372036832400000"],
+    ["Timestamp", "9223372036825200", "-9223372036832400"],
+    ["Timestamp", "9223372036825200000", "-9223372036832400000"],
+    ["Date", "-2147472692", "-2147472691"],
+    ["Date", "2146033979", "-625821272"],
+    ["Date", "-622191234", "-625821272"],
+    ["IsoDate", '"-5877611-06-21Z"', '"-5877611-06-22Z"'],
+    ["IsoTimestamp", '"+294247-01-10T04:00:25.2Z"', '"-290308-12-21T19:59:27.6Z"'],
+    ["ZonedTimestamp", '"infinity"', '"-infinity"'],
+  ];
+  for (const [name, ...sent] of pairs) {
+    ["infinity", "-infinity"].forEach((text, i) => {
+      const OrInfinite = Types.ANY_OF(Types.INSTANT, Types.ENUM(["infinity", "-infinity"]));
+      for (const type of [Types.STRING, Types.GENERIC, OrInfinite]) {
+        assertEquals(column(type, sent[i], time(name)), text);
+      }
+      for (const type of [Types.INSTANT, Types.LOCAL_DATE_TIME, Types.EPOCH("ns")]) {
+        refuses("infinity", type, sent[i], time(name));
+      }
+    });
+  }
+  refuses("infinity", Types.EPOCH("ns"), "9223372036854775807");
+  refuses("infinity", Types.INSTANT, "-9223372036854775808", undefined, { timeUnit: "ns" });
+  // In microseconds, this count is an ordinary time.
+  assertEquals(column(Types.STRING, "9223372036825200", time("MicroTimestamp")), "2262-04-11T23:47:16.8252");
+});
+
+Deno.test("debezium-numeric-nan: the connector's spellings of special numerics", () => {
+  const special = { NAN: NaN, POSITIVE_INFINITY: Infinity, NEGATIVE_INFINITY: -Infinity };
+  for (const [text, value] of Object.entries(special)) {
+    assertEquals(column(Types.DOUBLE, `"${text}"`), value);
+    assertEquals(column(Types.DOUBLE, `"${text}"`, undefined, { decimals: "string" }), value);
+    assertEquals(column(Types.FLOAT, `"${text}"`, { type: "string" }), value);
+    refuses("DECIMAL", Types.DECIMAL(9, 2), `"${text}"`);
+  }
+});
+
+Deno.test("Debezium: text is not taken for base64 unasked", () => {
+  const beef = Uint8Array.of(0xde, 0xad, 0xbe, 0xef);
+  const [string, binary] = [{ type: "string" }, { type: "bytes" }];
+  asksFor("binary option", Types.BYTES, '"deadbeef"', string);
+  asksFor("binary option", Types.BYTES, '"3q2+7w=="', string);
+  asksFor("binary option", Types.BYTES, '"deadbeef"');
+  for (const field of [string, undefined]) {
+    assertEquals(column(Types.BYTES, '"deadbeef"', field, { binary: "hex" }), beef);
+    assertEquals(column(Types.BYTES, '"3q2-7w=="', field, { binary: "base64" }), beef);
+    assertEquals(column(Types.HEX, '"deadbeef"', field), beef);
+  }
+  for (const type of [Types.BYTES, Types.HEX]) {
+    assertEquals(column(type, '"deadbeef"', binary, { binary: "hex" }), Uint8Array.fromBase64("deadbeef"));
+  }
+  refuses("got bytes", Types.INT, '"1234"', binary);
+});
+
+Deno.test("Debezium: the mark of an unchanged value, among decimals and in the connector's own words", () => {
+  const codes = [...bytes("__debezium_unavailable_value")];
+  const base64 = (number: number) => Uint8Array.of(number >> 8, number).toBase64();
+  const Decimals = Types.LIST(Types.DECIMAL(9, 2));
+  const spellings = [
+    codes.map((code) => base64(code * 100)),
+    codes.map((code) => `${code}.00`),
+    codes.map((code) => ({ scale: 0, value: base64(code) })),
+    codes.map((code) => ({ value: base64(code), scale: 0 })),
+  ];
+  for (const sent of spellings) refuses("unchanged value", Decimals, JSON.stringify(sent));
+  assertEquals(column(Decimals, JSON.stringify(spellings[1].slice(0, 2))), ["95.00", "95.00"]);
+  refuses("unchanged value", Types.STRING, '"not sent"', undefined, { unavailableValue: "not sent" });
+  refuses("unchanged value", Types.LIST(Types.STRING), '[ "not sent" ]', undefined, {
+    unavailableValue: "not sent",
+  });
+});
+
+Deno.test("Debezium: a change carries its envelope's time and transaction", async () => {
+  const transaction = { id: "571:53195832", total_order: 2, data_collection_order: 1 };
+  const input = lines(
+    { op: "u", before: { n: 1 }, after: { n: 2 }, source, ts_ms: 1700000000123, transaction },
+    { op: "t", source, ts_ms: 5, transaction: null },
+  );
+  const schema = new Debezium(Item, { emitTruncates: true });
+  const { records } = await readAnyCut(input, schema);
+  assertEquals(records, [
+    { kind: "UPDATE_BEFORE", value: { n: 1 }, source, timestamp: 1700000000123, transaction },
+    { kind: "UPDATE_AFTER", value: { n: 2 }, source, timestamp: 1700000000123, transaction },
+    { kind: "TRUNCATE", value: null, source, timestamp: 5 },
+  ]);
+  assertEquals(schema.getProducedType()["~standard"].validate(records[0]), { value: records[0] });
+});
+
+Deno.test("Debezium: what gives nothing is counted, and a layout that is not read stops the stream", async () => {
+  const changes = decode(
+    new Response(lines(null, { ts_ms: 1 }, { op: "m", source }, insert({ n: 1 }))),
+    new Debezium(Item),
+  );
+  await Array.fromAsync(changes);
+  assertEquals([changes.stats.records, changes.stats.skipped], [1, 3]);
+  const others = [{ op: "c", after: '{"n":1}', source: { connector: "mongodb" } }, {
+    specversion: "1.0",
+    data: {},
+  }];
+  for (const other of others) {
+    assertEquals(
+      (await readAnyCut(lines(other), new Debezium(Item), { setAside: true })).error?.code,
+      "unsupported",
+    );
+  }
 });
