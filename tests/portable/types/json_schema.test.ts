@@ -13,8 +13,8 @@ const input = (type: TypeInformation, target = "draft-2020-12") =>
 const validate = (type: TypeInformation, value: unknown) => Object(type["~standard"].validate(value));
 const subjects = await sampledTypes(150);
 
-/** `JSON.parse` could round it. */
-const hasLongNumber = (text: string) => /\d{16}|[\d.]{17}|\d[eE]/.test(text);
+/** `JSON.parse` could round it, or drop a zero that a decimal keeps. */
+const hasLongNumber = (text: string) => /\d{16}|[\d.]{17}|\d[eE]|\.\d*0\b/.test(text);
 /** JSON Schema's dates have years of four digits. */
 const hasFarYear = (text: string) => /[+-]\d{6}-/.test(text);
 
