@@ -12,10 +12,11 @@ export {
   type MessageContext,
 } from "./src/errors.ts";
 
-export type { Either, ObjectOf, TypeFactories } from "./src/types/factories.ts";
+export type { TypeFactories } from "./src/types/factories.ts";
+export type { Either, ObjectOf, PojoType } from "./src/types/inference.ts";
 export { Row, RowKind } from "./src/types/row.ts";
 export type { Class, EpochUnit, Field, Shape } from "./src/types/shape.ts";
-export type { StandardSchema } from "./src/types/standard_schema.ts";
+export type { StandardJsonSchema, StandardSchema } from "./src/types/standard_schema.ts";
 export { Tuple, type TupleOf } from "./src/types/tuple.ts";
 export * from "./src/types/tuples.ts";
 export { TypeInformation } from "./src/types/type_information.ts";

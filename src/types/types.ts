@@ -4,7 +4,8 @@ import { isLiteral } from "./choices.ts";
 import { pojoFields, takesInOrder } from "./class_analysis.ts";
 import { TYPED_ARRAYS } from "./collections.ts";
 import { type Declared, demand, make, named, part } from "./declaring.ts";
-import type { PojoOptions, TypeFactories } from "./factories.ts";
+import type { TypeFactories } from "./factories.ts";
+import type { PojoOptions } from "./inference.ts";
 import { Mismatch } from "./mismatch.ts";
 import type { Class, CompositeShape, EpochUnit } from "./shape.ts";
 import { EPOCH_DIGITS } from "./times.ts";
@@ -167,9 +168,13 @@ export const Types: TypeFactories = {
     return make({ kind: "PRIMITIVE_ARRAY", element });
   },
 
-  POJO(source: Class | Declared, second?: object, options?: object) {
-    if (typeof source === "function") return classPojo(source, second as Declared, options) as never;
-    const type = make({ kind: "POJO", fields: named(source), ...restOption(second) });
+  POJO(source: unknown, second?: unknown, options?: object) {
+    if (typeof source === "function") return classPojo(source as Class, second as Declared, options) as never;
+    const type = make({
+      kind: "POJO",
+      fields: named(source as Declared),
+      ...restOption(second as PojoOptions),
+    });
     return Object.defineProperty(type, "fields", { value: source }) as never;
   },
 

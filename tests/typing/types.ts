@@ -1,13 +1,16 @@
+import { tool } from "ai";
 import { z } from "zod";
 import {
   type Either,
   type Infer,
+  type ObjectOf,
   Row,
   Tuple1,
   Tuple2,
   Tuple25,
   type Tuple3,
   TypeHint,
+  type TypeInformation,
   type TypeLike,
   Types,
 } from "../../mod.ts";
@@ -39,6 +42,44 @@ exactly<{ n: number }>()(valueOf(z.object({ n: z.number() })));
 exactly<string>()(valueOf(new TypeHint(STRING)));
 // @ts-expect-error: the default is no INT.
 Types.OPTIONAL(INT, "0");
+
+const User = Types.POJO({
+  id: Types.NAMED("user_id", Types.CHECKED(LONG, (id) => id > 0n, "positive")),
+  note: Types.NAMED("n", Types.OPTIONAL(Types.GENERIC)),
+  email: z.string().optional(),
+});
+exactly<{ id: bigint; note?: unknown; email?: string | undefined }>()(valueOf(User));
+exactly<{ id: bigint; v: 2 }>()(valueOf(Types.POJO({ id: User.fields.id, v: Types.LITERAL(2) })));
+exactly<{ [other: string]: unknown; n: number }>()(valueOf(Types.POJO({ n: INT }, { rest: "keep" })));
+exactly<string | Record<string, number>>()(valueOf(Types.ANY_OF(STRING, Types.RECORD(z.number()))));
+exactly<Temporal.Instant>()(valueOf(Types.INSTANT));
+exactly<Temporal.PlainDate>()(valueOf(Types.LOCAL_DATE));
+const Event = Types.UNION("op", {
+  hello: Types.POJO({ op: Types.LITERAL(10), every: INT }),
+  7: Types.POJO({}),
+  unknown: Types.POJO({ n: INT }, { rest: "keep" }),
+}, { other: "unknown" });
+const event = valueOf(Event);
+exactly<10 | 7 | "7" | "unknown">()(event.op);
+if (event.op === 10) exactly<number>()(event.every);
+if (event.op === "unknown") exactly<number>()(event.n);
+// @ts-expect-error: other must be one of the names.
+Types.ENUM(["a"], { other: "b" });
+// @ts-expect-error: other must be one of the variants.
+Types.UNION("is", { a: User }, { other: "b" });
+// @ts-expect-error: there is no such way with other fields.
+Types.POJO({ n: INT }, { rest: "drop" });
+
+export function page<T>(item: TypeInformation<T>): TypeInformation<{ items: T[] }> {
+  return Types.POJO({ items: Types.LIST(item) });
+}
+export function objectOf<F extends Record<string, TypeInformation>>(fields: F): TypeInformation<ObjectOf<F>> {
+  return Types.POJO(fields);
+}
+export function instanceOf<T>(Class: new () => T): TypeInformation<T> {
+  return Types.POJO(Class);
+}
+tool({ inputSchema: User, execute: (user) => exactly<bigint>()(user.id) });
 
 const fred = new Tuple2("Fred", 35);
 exactly<Tuple2<string, number>>()(fred);
