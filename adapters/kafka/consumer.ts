@@ -1,10 +1,10 @@
 import type { MessageContext } from "../../src/errors.ts";
-import type { Frame } from "../../src/framing/frame.ts";
 import { AbstractDeserializationSchema } from "../../src/schema/abstract_schema.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { type Batch, Driver, type StreamStats } from "../../src/stream/driver.ts";
 import type { StreamOptions } from "../../src/stream/options.ts";
 import type { BatchSource } from "../../src/stream/record_queue.ts";
+import { BUFFER, charge, OBJECT, STRING } from "../../src/weight.ts";
 import { OffsetLedger, type PartitionOffset } from "./offsets.ts";
 import type { Arrivals, KafkaRecord } from "./record.ts";
 import type { KafkaRecordDeserializationSchema } from "./schema.ts";
@@ -19,8 +19,8 @@ export class Consumer<T> implements BatchSource<T> {
   readonly #driver: Driver<T>;
   readonly #ledger = new OffsetLedger();
   readonly #progress: Progress;
-  /** The frames of the last batch. */
-  #frames: readonly Frame[] = [];
+  /** For each record of the last batch, the number of its message. */
+  #indexes: readonly number[] = [];
   #handedOver = 0;
   #cancelled = false;
 
@@ -34,7 +34,7 @@ export class Consumer<T> implements BatchSource<T> {
       this.#ledger.settle(this.stats.messages);
       for (const record of records) this.#ledger.add(record);
     });
-    this.#driver = new Driver(source, forDriver(schema), { ...options, framing: source });
+    this.#driver = new Driver(source, forDriver(schema), options);
     this.stats = this.#driver.stats;
     this.#progress = progress;
   }
@@ -43,13 +43,17 @@ export class Consumer<T> implements BatchSource<T> {
     return this.#driver.interrupted;
   }
 
+  get ended(): boolean {
+    return this.#driver.ended;
+  }
+
   async read(): Promise<Batch<T> | undefined> {
     // Asking for more shows that the caller has finished with what it took.
     this.#settle(this.#progress().taken);
     const batch = await this.#driver.read();
     if (!batch) return;
-    this.#frames = batch.frames;
-    this.#handedOver += batch.frames.length;
+    this.#indexes = batch.records.map((_, i) => batch.contextAt(i).index);
+    this.#handedOver += batch.records.length;
     return batch;
   }
 
@@ -69,8 +73,8 @@ export class Consumer<T> implements BatchSource<T> {
   #settle(taken: number): void {
     if (this.#cancelled) return;
     const { ended, position, stats } = this.#driver;
-    const untaken = Math.min(this.#handedOver - taken, this.#frames.length);
-    if (untaken > 0) this.#ledger.settle(this.#frames.at(-untaken)!.index);
+    const untaken = Math.min(this.#handedOver - taken, this.#indexes.length);
+    if (untaken > 0) this.#ledger.settle(this.#indexes.at(-untaken)!);
     // Otherwise the driver's position holds, unless it has records that it has not handed over.
     else if (stats.records === this.#handedOver) this.#ledger.settle(ended ? stats.messages : position.index);
   }
@@ -86,12 +90,21 @@ function forDriver<T>(schema: KafkaRecordDeserializationSchema<T>): Deserializat
   return {
     open: () => schema.open?.(),
     deserialize: () => null, // The driver prefers `collect`.
-    collect: (value, out, context) =>
-      schema.deserialize(
-        { ...context, value: context!.tombstone ? null : value } as KafkaRecord & MessageContext,
-        out,
-      ),
+    collect(value, out, context) {
+      const record = { ...context, value: context!.tombstone ? null : value } as KafkaRecord & MessageContext;
+      charge(weightOfEnvelope(record));
+      return schema.deserialize(record, out);
+    },
     isEndOfStream: (record) => schema.isEndOfStream?.(record) ?? false,
     getProducedType: () => schema.getProducedType(),
   };
+}
+
+/** A record's key and headers live as long as its batch does. */
+function weightOfEnvelope({ key, headers }: KafkaRecord): number {
+  let weight = 4 * OBJECT + (key ? BUFFER + key.length : 0);
+  for (const { key, value } of headers) {
+    weight += OBJECT + STRING + key.length + BUFFER + (value?.length ?? 0);
+  }
+  return weight;
 }

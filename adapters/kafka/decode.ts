@@ -38,6 +38,11 @@ export class KafkaRecordStream<T> extends RecordStream<T> {
     this.#consumer = consumer;
   }
 
+  /** Whether `isEndOfStream` has accepted a record, so that no more should be fetched. */
+  get ended(): boolean {
+    return this.#consumer.ended;
+  }
+
   /**
    * The offsets that are safe to commit once you have finished with every record that you have taken. They
    * never pass a record that is still to be read, or one that failed. Leaving a loop early gives its last

@@ -1,9 +1,12 @@
 import { DeserializationError, type MessageContext, messageOf } from "../../src/errors.ts";
 import type { Collector, DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { collectOne } from "../../src/schema/format_schema.ts";
+import { asMissingTemporal } from "../../src/schema/record_type.ts";
 import { isCallbackFault } from "../../src/callback_fault.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { Types } from "../../src/types/types.ts";
+import { validatorOf } from "../../src/types/wrappers.ts";
+import { onThisScale } from "../../src/weight.ts";
 import type { KafkaRecord } from "./record.ts";
 
 /** Turns one Kafka record into any number of records. Implement it to go by a record's topic or headers. */
@@ -91,11 +94,11 @@ function withKey<K>(
   } catch (error) {
     blameKey(error);
   }
-  return pending instanceof Promise ? pending.then(goOn, blameKey) : goOn();
+  return pending instanceof Promise ? pending.then(onThisScale(goOn), blameKey) : goOn();
 }
 
 function blameKey(thrown: unknown): never {
-  if (isCallbackFault(thrown)) throw thrown;
+  if (isCallbackFault(thrown) || asMissingTemporal(thrown)) throw thrown;
   const { code, reason, path } = thrown instanceof DeserializationError
     ? thrown
     : new DeserializationError("malformed", messageOf(thrown));
@@ -113,8 +116,8 @@ function collect<T>(
 }
 
 function entryType(key: TypeInformation, value: TypeInformation): TypeInformation {
-  // A Standard Schema can only be a whole record's type.
-  const part = (type: TypeInformation) => Types.NULLABLE("validator" in type.shape ? Types.GENERIC : type);
+  // A validator takes what was sent, and may not take its own output.
+  const part = (type: TypeInformation) => Types.NULLABLE(validatorOf(type) ? Types.GENERIC : type);
   return Types.POJO({
     topic: Types.STRING,
     partition: Types.INT,
