@@ -1,51 +1,78 @@
 // Values to the text of cells, in the spellings that the reader takes back exactly.
 import { toBase64 } from "../../text/base64.ts";
+import { toHex } from "../../text/hex.ts";
+import { optionOf } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
+import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import { unwrap } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { optionalOf, unwrap } from "../../types/wrappers.ts";
 import { writerOf as jsonWriterOf } from "../json/writer.ts";
-import { type CsvOptions, demand } from "./options.ts";
+import { NONE } from "./dialect.ts";
+import { type CsvOptions, demand, nullLiteralsOf, SQL_NULL } from "./options.ts";
+import { singlesIn } from "./record_form.ts";
+import { namesOf } from "./scalar_readers.ts";
+import { isDoubtful } from "./spelled_numbers.ts";
+import { isBracketed, isNullable, suspectsNull } from "./text_readers.ts";
+import { isTotalsLabel } from "./totals.ts";
 
 /** Takes a value that is neither null nor absent. */
 type Spell = (value: unknown) => string;
 
 /** What a spreadsheet runs. Some also take the full-width signs, and some trim a cell first. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
-const NEGATIVE_NUMBER = /^-(?:[\d.,]+(?:e[+-]?\d+)?|Infinity)$/i;
+const SIGNED_NUMBER = /^[+-](?:\d+(?:[.,]\d+)*|[.,]\d+)(?:e[+-]?\d+)?$/i;
+/** What a reader could trim, or take for a `sep=` line, a null, a byte-order mark or PostgreSQL's end of data. */
+const MISLEADING = /^\s|\s$|^sep=|^\\[N.]$|\ufeff/i;
+const ANY_DELIMITER = /[,;\t|]/;
+/** What a reader could take for a note above the header. */
+const LIKE_NOTE = /^# |^```|: /;
 const LETTERS: Readonly<Record<string, string>> = { "\n": "n", "\r": "r" };
 
-function refuse(expected: string, text: string, advice?: string): never {
+export function refuse(expected: string, text: string, advice?: string): never {
   throw new TypeError(`Cannot serialize: ${new Mismatch(expected, show(text), advice).message}`);
 }
 
-/** Writes cells and rows in one dialect. */
+/** What a reader will have to go by. */
+export interface Surroundings {
+  /** Whether a header will name the columns of its type. */
+  readonly named: boolean;
+  readonly oneColumn: boolean;
+}
+
+/** Writes cells in one dialect. */
 export class CellWriter {
+  readonly delimiter: string;
   readonly #options: CsvOptions;
-  readonly #delimiter: string;
   readonly #quote: string;
   readonly #escape: string;
+  readonly #nulls: readonly string[];
   readonly #escapeFormulas: boolean;
-  readonly #needsQuotes: RegExp;
+  /** The delimiter as a reader will know it. */
+  readonly #readersDelimiter: number;
+  /** Whether a reader must find the delimiter in the records themselves. */
+  readonly #delimiterIsOpen: boolean;
+  readonly #syntax: RegExp;
   readonly #needsEscape: RegExp;
 
-  constructor(options: CsvOptions, escapeFormulas: boolean) {
+  constructor(options: CsvOptions, escapeFormulas: boolean, { named, oneColumn }: Surroundings) {
     const { delimiter = ",", quote = '"', escape = "", comment = "" } = options;
+    this.delimiter = delimiter;
     this.#options = options;
-    this.#delimiter = delimiter;
     this.#quote = quote || "";
     this.#escape = escape || this.#quote;
+    this.#nulls = nullLiteralsOf(options);
     this.#escapeFormulas = escapeFormulas;
+    this.#readersDelimiter = oneColumn && named && !options.delimiter ? NONE : delimiter.charCodeAt(0);
+    this.#delimiterIsOpen = !named && !options.delimiter;
     const anyOf = (marks: string) => `[${marks.replace(/\W/g, "\\$&")}]`;
     const ends = `${delimiter}\r\n`;
     demand(
-      !new RegExp(anyOf(ends + this.#quote)).test(options.nullLiteral ?? ""),
+      !new RegExp(anyOf(ends + this.#quote)).test(this.#nulls[0] ?? ""),
       "nullLiteral must hold no delimiter, quote or line break",
     );
-    // Besides the syntax, whatever a reader could trim or take for a `sep=` line.
-    const syntax = anyOf(ends + this.#quote + escape);
-    this.#needsQuotes = new RegExp(`${syntax}|^${anyOf(comment)}|^\\s|\\s$|^sep=`, "i");
+    this.#syntax = new RegExp(`${anyOf(ends + this.#quote + escape)}|^${anyOf(comment)}`);
     this.#needsEscape = new RegExp(
       quote ? anyOf(quote + escape) : `${anyOf(ends + escape)}|^${anyOf(comment)}`,
       "g",
@@ -54,40 +81,40 @@ export class CellWriter {
 
   /** Returns what writes a value of `type`, which may be null or absent, as a cell. */
   of(type: TypeInformation): (value: unknown) => string {
-    const { nullLiteral = "" } = this.#options;
     const spell = this.#speller(type);
     const mayBeText = holdsText(type);
-    const declaredText = /STRING|CHAR|ENUM/.test(unwrap(type).shape.kind);
-    const mayBeMissing = unwrap(type) !== type;
+    const checkBare = this.#bareCheck(type, "set quote or nullLiteral");
     return (value) => {
       if (value === undefined) return "";
-      if (value === null) return nullLiteral;
+      if (value === null) return this.#nulls[0] ?? "";
       let text = spell(value);
-      // Where no type says that it is text, `-5` is the number that it looks like.
-      if (mayBeText && (declaredText || !NEGATIVE_NUMBER.test(text))) text = this.#defuse(text);
-      if (text && text === nullLiteral && !this.#quote) refuse("text that is not the nullLiteral", text);
-      return this.#enclose(text, text === "" ? mayBeMissing : text === nullLiteral);
+      if (mayBeText && typeof value !== "number") text = this.#defuse(text);
+      // Only quotes keep text from being null, and they do not keep a number from it.
+      if (!this.#quote || (text !== "" && !mayBeText)) checkBare(text);
+      const misleads = text === "" || this.#nulls.includes(text) ||
+        (mayBeText && (isTotalsLabel(text) || (this.#delimiterIsOpen && ANY_DELIMITER.test(text))));
+      return this.#enclose(text, misleads);
     };
   }
 
-  /** A header's cell. Quotes keep a reader from taking any of it for the delimiter. */
+  /** A header's cell. */
   title(text: string): string {
-    return this.#enclose(this.#defuse(text), /[,;\t|]/.test(text));
+    if (/^sep=.$/i.test(text)) refuse("a title that is no sep= line", text, "set titles");
+    return this.#enclose(this.#defuse(text), text === "" || ANY_DELIMITER.test(text) || LIKE_NOTE.test(text));
   }
 
-  /** The cells as a row. An empty one gets quotes, so that it is not passed over as blank. */
-  row(cells: readonly string[]): string {
-    const empty = this.#quote + this.#quote;
-    return (cells.some((cell) => cell !== "") ? cells : cells.map(() => empty)).join(this.#delimiter);
+  /** A cell that has been written, in quotes. */
+  quoted(cell: string): string {
+    return cell.startsWith(this.#quote) ? cell : this.#quote + cell + this.#quote;
   }
 
   #defuse(text: string): string {
-    return this.#escapeFormulas && FORMULA.test(text) ? `'${text}` : text;
+    return this.#escapeFormulas && FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text;
   }
 
   #enclose(text: string, always: boolean): string {
     if (!text.isWellFormed()) refuse("text with no lone surrogate", text);
-    if (!always && !this.#needsQuotes.test(text)) return text;
+    if (!always && !this.#syntax.test(text) && !MISLEADING.test(text)) return text;
     const escaped = text.replace(this.#needsEscape, (mark) => {
       if (!this.#escape) refuse("text with no delimiter or line break", text, "set quote or escape");
       return this.#escape + (LETTERS[mark] ?? mark);
@@ -95,24 +122,66 @@ export class CellWriter {
     return this.#quote + escaped + this.#quote;
   }
 
+  /** Returns what refuses text of `type` that would be read as null or absent, where it can have no quotes. */
+  #bareCheck(type: TypeInformation, advice: string): (text: string) => void {
+    const nulls = this.#nulls;
+    const emptyIsText = isNullable(type) ? nulls.length > 0 && !nulls.includes("") : !optionalOf(type);
+    return (text) => {
+      if (text === "" ? !emptyIsText : nulls.includes(text)) {
+        refuse("a value that is not written as null is", text, advice);
+      }
+    };
+  }
+
   #speller(type: TypeInformation): Spell {
     const bare = unwrap(type);
     const { shape } = bare;
-    if ("element" in shape) {
-      const spell = this.#speller(shape.element);
+    if (isScalar(shape)) {
+      if (shape.kind === "HEX") return (value) => toHex(value as Uint8Array);
+      if (TRAITS[shape.kind].number !== "decimal") return (value) => this.#spellUntyped(value);
+      // A further zero would change a BIG_DEC's scale.
+      return (value) => this.#number(jsonWriterOf(bare)(value, 0), shape.kind === "BIG_DEC" ? "E0" : "0");
+    }
+    if (isCollection(shape)) {
+      const spell = this.#partSpeller(shape.element);
       return (list) => {
         // A validator's record is not checked, and a transform may have changed it.
         if (typeof list !== "object") return this.#spellUntyped(list);
-        return this.#join(Array.from(list as unknown[]), () => spell);
+        const text = this.#join(Array.from(list as unknown[], spell));
+        return isBracketed(text) ? refuse("a list that does not open and close with brackets", text) : text;
       };
     }
-    if ("fields" in shape) {
+    if (isComposite(shape)) {
       const getters = fieldGetters(shape);
-      const spellers = shape.fields.map((field) => this.#speller(field.type));
-      return (record) => this.#join(getters.map((get) => get(record)), (i) => spellers[i]);
+      const spellers = shape.fields.map((field) => this.#partSpeller(field.type));
+      return (record) => this.#join(getters.map((get, i) => spellers[i](get(record))));
     }
-    if (/DEC|EPOCH/.test(shape.kind)) return (value) => this.#number(jsonWriterOf(bare)(value, 0));
-    return (value) => this.#spellUntyped(value);
+    switch (shape.kind) {
+      case "GENERIC":
+        return (value) => this.#spellUntyped(value);
+      case "ANY_OF": {
+        const spellers = new Map(shape.options.map((option) => [option, this.#speller(option)]));
+        return (value) => spellers.get(optionOf(shape, value))!(value);
+      }
+      case "MAP":
+      case "RECORD":
+      case "EITHER":
+      case "UNION":
+        throw new TypeError(`A cell cannot hold ${type}`);
+    }
+  }
+
+  /** For a value within a cell, where nothing can be quoted or escaped. */
+  #partSpeller(type: TypeInformation): Spell {
+    const spell = this.#speller(type);
+    const checkBare = this.#bareCheck(type, "set nullLiteral");
+    const suspicious = suspectsNull(type, this.#options);
+    return (value) => {
+      if (value === null || value === undefined) return value === null ? this.#nulls[0] ?? "" : "";
+      const text = spell(value);
+      checkBare(text);
+      return suspicious && text === SQL_NULL ? refuse("text that is no null", text, "set nullLiteral") : text;
+    };
   }
 
   #spellUntyped(value: unknown): string {
@@ -120,37 +189,34 @@ export class CellWriter {
     if (typeof value === "number" && !Number.isFinite(value)) return String(value);
     if (value instanceof Uint8Array) return toBase64(value);
     const json = jsonWriterOf(Types.GENERIC)(value, 0);
-    if (typeof value === "number") return this.#number(json);
+    if (typeof value === "number") return this.#number(json, "0");
     // Dates and times are strings in JSON.
     return json.startsWith('"') ? JSON.parse(json) : json;
   }
 
-  #number(text: string): string {
-    return this.#options.decimalMark === "," ? text.replace(".", ",") : text;
+  /** `padding` leaves one reading to a number such as `1.234`. */
+  #number(text: string, padding: string): string {
+    const { decimalMark } = this.#options;
+    if (decimalMark) return text.replace(".", decimalMark);
+    return isDoubtful(text, this.#readersDelimiter) ? text + padding : text;
   }
 
-  #join(values: unknown[], spellerAt: (position: number) => Spell): string {
-    const { arrayDelimiter = ";", nullLiteral = "" } = this.#options;
-    const parts = values.map((value, i) => {
-      if (value === null || value === undefined) return value === null ? nullLiteral : "";
-      const text = spellerAt(i)(value);
-      if (text && text === nullLiteral) refuse("an element that is not the nullLiteral", text);
-      return text;
-    });
+  #join(parts: string[]): string {
+    const { arrayDelimiter = ";" } = this.#options;
     const joined = parts.join(arrayDelimiter);
-    // Nothing can be escaped within a cell, so what would be read back as other parts is refused.
     const readBack = joined.split(arrayDelimiter);
     const split = parts.find((part, i) => part !== readBack[i]);
     if (split !== undefined) refuse(`an element with no ${arrayDelimiter}`, split, "set arrayDelimiter");
-    if (joined === "" && parts.length === 1) refuse("a list that is more than one empty element", joined);
+    if (parts.length > 0 && joined.trim() === "") {
+      refuse("a list that is more than one empty element", joined);
+    }
     return joined;
   }
 }
 
 /** Whether a cell of this type may begin with anything that a user typed. */
 function holdsText(type: TypeInformation): boolean {
-  const { shape } = unwrap(type);
-  if ("element" in shape) return holdsText(shape.element);
-  if ("fields" in shape) return shape.fields.some((field) => holdsText(field.type));
-  return /STRING|CHAR|ENUM|GENERIC/.test(shape.kind);
+  return singlesIn(type)!.some(({ shape }) =>
+    TRAITS[shape.kind].text || shape.kind === "GENERIC" || namesOf(shape).length > 0
+  );
 }

@@ -13,7 +13,19 @@ export const QUOTED = 1;
 export const ESCAPED = 2;
 export const NOT_ASCII = 4;
 
-const ESCAPE_LETTERS: Readonly<Record<string, string>> = { "0": "\0", n: "\n", r: "\r", t: "\t" };
+/** As PostgreSQL and MySQL write control characters. */
+const ESCAPE_LETTERS: Readonly<Record<string, string>> = {
+  "0": "\0",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+  Z: "\x1a",
+};
+/** Pieces are joined this many at a time, since each takes far more memory than its text. */
+const MAX_PIECES = 1024;
 
 /** One row, as the places of its cells in a buffer. It is valid until the next row is scanned into it. */
 export class Cells {
@@ -26,8 +38,8 @@ export class Cells {
   fault: DeserializationError | undefined = undefined;
   /** What the generated reader has made of this row, whose cells it then has not recorded. */
   readAhead: unknown = undefined;
-  /** What `Table.quotesOnPurpose` has found for this row, so that a wide row is walked only once. */
-  quotedOnPurpose: boolean | undefined = undefined;
+  /** What that weighs. */
+  weight = 0;
 
   constructor(buffer: ByteBuffer, dialect: Dialect) {
     this.buffer = buffer;
@@ -101,7 +113,16 @@ export class Cells {
     return this.spans[cell * SPAN + 2] & ESCAPED ? this.#unescape(text, this.isQuoted(cell)) : text;
   }
 
-  /** Files joined end to end, or saved twice, bring further byte-order marks along; `trim` drops them too. */
+  /** The cell's trimmed text, for comparing with known words. Bad bytes are reported when it is read as a value. */
+  title(cell: number): string {
+    try {
+      return this.text(cell).trim();
+    } catch {
+      return "\ufffd";
+    }
+  }
+
+  /** `trim` drops byte-order marks too. */
   trimmedTexts(): string[] {
     return Array.from({ length: this.count }, (_, cell) => this.text(cell).trim());
   }
@@ -109,6 +130,7 @@ export class Cells {
   #unescape(text: string, quoted: boolean): string {
     const { quote, escape } = this.dialect;
     const pieces = [];
+    let done = "";
     let from = 0;
     for (let i = 0; i < text.length - 1; i++) {
       const unit = text.charCodeAt(i);
@@ -116,8 +138,9 @@ export class Cells {
       const next = text[++i];
       pieces.push(text.slice(from, i - 1), ESCAPE_LETTERS[next] ?? next);
       from = i + 1;
+      if (pieces.length >= MAX_PIECES) done += pieces.splice(0).join("");
     }
     pieces.push(text.slice(from));
-    return pieces.join("");
+    return done + pieces.join("");
   }
 }

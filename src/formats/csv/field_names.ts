@@ -1,11 +1,11 @@
 // Matches a header's cells to a type's fields.
 import { clip, DeserializationError } from "../../errors.ts";
-import { optionalOf } from "../../types/composite.ts";
+import { optionalOf } from "../../types/wrappers.ts";
 import { formatPath, show } from "../../types/mismatch.ts";
 import type { Field } from "../../types/shape.ts";
 import { type CsvOptions, titleOf } from "./options.ts";
 import { NO_CELL } from "./table.ts";
-import { fold } from "./text_readers.ts";
+import { fold } from "./scalar_readers.ts";
 
 /** How well a row names the fields. */
 export interface Match {
@@ -33,7 +33,7 @@ export class FieldNames {
 
   constructor(fields: readonly Field[], options: CsvOptions) {
     this.#fields = fields;
-    this.#titles = fields.map((field) => titleOf(field.name, options).trim());
+    this.#titles = fields.map((field) => titleOf(field.name, options, field.wireName).trim());
     this.#simplified = this.#titles.map(simplify);
     this.#known = Map.groupBy(fields, (_, i) => this.#simplified[i]);
   }
@@ -73,6 +73,6 @@ export class FieldNames {
       reason = `the header has two columns for ${title(repeated!)}: set columns, with header set to true`;
     }
     const field = missing[0] ?? repeated;
-    return new DeserializationError("invalid", reason, { path: field && formatPath([field.name]) });
+    return new DeserializationError("invalid", reason, { path: field && formatPath([field.wireName]) });
   }
 }

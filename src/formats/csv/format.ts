@@ -1,13 +1,19 @@
 // What one schema knows ahead of any stream.
+import { DeserializationError } from "../../errors.ts";
 import { isPlainObject } from "../../kernel/generated_code.ts";
-import { assembler, optionalOf } from "../../types/composite.ts";
+import { assembler } from "../../types/composite.ts";
+import { fieldOf } from "../../types/fields.ts";
+import { isCollection, isComposite } from "../../types/kinds.ts";
+import { formatPath, orThrow, show } from "../../types/mismatch.ts";
 import type { Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import { fieldOf } from "../../types/fields.ts";
+import { optionalOf, refinerOf, unwrap, withoutValidator } from "../../types/wrappers.ts";
+import type { Cells } from "./cells.ts";
 import { Encoding } from "./encoding.ts";
 import { FieldNames } from "./field_names.ts";
 import { generateReader, type ReadAhead } from "./generated.ts";
+import { HeaderAgain } from "./header_again.ts";
 import { checkCsvOptions, type CsvReadingOptions, demand } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
 import { FieldReader, listReader, plainReader, type ReadRow } from "./row_reader.ts";
@@ -23,48 +29,82 @@ export class CsvFormat {
   readonly generated?: ReadAhead;
   /** What makes the record, where the generated reader gives only its values. */
   readonly assemble?: (values: unknown[]) => unknown;
+  /** What runs a user's tests on a whole record. */
+  readonly refine?: (record: unknown) => unknown;
   /** For rows that come in the order of the type, or of the `columns` option. */
   readonly byPosition: Layout;
   readonly #readers: FieldReader[];
+  readonly #rest: FieldReader | undefined;
 
   constructor(type: TypeInformation, options: CsvReadingOptions) {
     checkCsvOptions(options);
     this.options = options;
     this.encoding = encodingOption(options.encoding);
     const form = this.form = withColumns(formOf(type), options.columns);
-    this.names = new FieldNames(form.fields, options);
-    const readers = this.#readers = form.fields.map((field) => new FieldReader(field, options));
     const { shape, rest } = form;
-    if (shape && ("element" in shape || readers.length === 0)) {
-      // Without a header or `columns`, untyped cells have no names, so they come as a list.
-      const list = "element" in shape ? shape : { kind: "LIST", element: Types.GENERIC } as const;
-      this.plain = listReader(list, readers, rest && new FieldReader(fieldOf("", rest), options));
-    } else {
+    this.names = new FieldNames(form.fields, options);
+    const readers = this.#readers = form.fields.map((field) => new FieldReader(field.type, options));
+    this.#rest = rest && new FieldReader(rest, options);
+    if (shape && isCollection(shape)) {
+      this.plain = listReader(shape, readers, this.#rest);
+    } else if (readers.length > 0) {
       this.plain = plainReader(form, readers);
       this.generated = shape && generateReader(shape, readers);
       if (shape && !isPlainObject(shape)) this.assemble = assembler(shape);
+    } else if (unwrap(type).shape.kind === "GENERIC") {
+      // Without a header or `columns`, untyped cells have no names, so they come as a list.
+      this.plain = listReader({ kind: "LIST", element: Types.GENERIC }, readers, this.#rest);
+    } else {
+      const problem = `${type} needs a header or columns for its keys`;
+      demand(options.header !== false, problem);
+      this.plain = () => {
+        throw new DeserializationError("invalid", problem);
+      };
     }
+    const refine = shape && refinerOf(withoutValidator(type));
+    this.refine = refine && ((record) => orThrow(refine(record)));
     this.byPosition = this.#layOutByPosition();
   }
 
-  /** For rows under a header, in which the fields are at `positions`. */
-  layOutUnder(header: readonly string[], positions: readonly number[], quotesAll: boolean): Layout {
+  /** For rows under a header, in which the fields are at `positions`. Throws if the type refuses a column. */
+  layOutUnder(cells: Cells, positions: readonly number[]): Layout {
     const { form, options } = this;
+    const header = cells.trimmedTexts();
     const least = header.findLastIndex((title) => title !== "") + 1;
-    const { read } = this.byPosition;
-    if (!form.rest || form.positional) {
-      return { read, positions, least, most: header.length, header, quotesAll };
-    }
-    const others = unclaimed(header.slice(0, least), positions, form.fields);
-    const fields = [...form.fields, ...Array.from(others.keys(), (name) => fieldOf(name, form.rest!))];
-    const readers = fields.map((field, i) => this.#readers[i] ?? new FieldReader(field, options));
-    return {
-      read: plainReader({ fields, positional: false, shape: { kind: "POJO", fields } }, readers),
-      positions: [...positions, ...others.values()],
+    const again = new HeaderAgain(cells, header, this.names);
+    const quotesAll = cells.every((cell) => cells.isQuoted(cell) || cells.isBlank(cell)) &&
+      header.some((title) => /^[\w ]+$/.test(title));
+    const layout = {
+      ...this.byPosition,
+      positions,
       least,
-      most: least,
+      most: header.length,
       header,
+      again,
       quotesAll,
+      advice: "",
+    };
+    const refuses = form.shape && isComposite(form.shape) && form.shape.rest === "refuse" && !options.columns;
+    if (!refuses && (!form.rest || form.positional)) return layout;
+
+    const others = unclaimed(header.slice(0, least), positions, form.fields);
+    if (refuses) {
+      for (const [name, cell] of others) {
+        const reason = `the header has the column ${show(header[cell])}, and the type refuses other fields`;
+        throw new DeserializationError("invalid", reason, { path: formatPath([name]) });
+      }
+      return { ...layout, most: least };
+    }
+    const wider = withFields(form, [...others.keys()]);
+    const readers = wider.fields.map((_, i) => this.#readers[i] ?? this.#rest);
+    return {
+      ...layout,
+      read: plainReader(wider, readers),
+      readers,
+      rest: undefined,
+      positions: [...positions, ...others.values()],
+      most: least,
+      takesNulls: readers.every((reader) => reader.takesNull),
       advice: "; set skipRows if that header is only a title",
     };
   }
@@ -72,14 +112,17 @@ export class CsvFormat {
   #layOutByPosition(): Layout {
     const { fields, positional, rest } = this.form;
     const columns = positional ? undefined : this.options.columns;
-    const positions = fields.map(({ name, type }, i) => {
-      const position = columns ? columns.indexOf(name) : i;
+    const positions = fields.map(({ name, wireName, type }, i) => {
+      const position = columns ? columns.indexOf(columns.includes(name) ? name : wireName) : i;
       demand(position >= 0 || optionalOf(type), `columns lacks the field ${name}, which is not OPTIONAL`);
       return position < 0 ? NO_CELL : position;
     });
     const isList = rest && (positional || fields.length === 0);
     return {
       read: this.plain,
+      readers: this.#readers,
+      rest: isList ? this.#rest : undefined,
+      takesNulls: !isList && this.#readers.every((reader) => reader.takesNull),
       positions,
       least: columns?.length ?? fields.findLastIndex((field) => !optionalOf(field.type)) + 1,
       most: columns?.length ?? (isList ? NO_CELL : fields.length),
@@ -99,8 +142,12 @@ function encodingOption(label = "utf-8"): Encoding {
 /** A record that keeps every column has a field for each of the `columns`. */
 function withColumns(form: RecordForm, columns?: readonly string[]): RecordForm {
   if (!columns || !form.rest || form.positional) return form;
-  const others = columns.filter((name) => name !== "" && !form.fields.some((field) => field.name === name));
-  const fields = [...form.fields, ...others.map((name) => fieldOf(name, form.rest!))];
+  const taken = new Set(form.fields.flatMap((field) => [field.name, field.wireName]));
+  return withFields(form, columns.filter((name) => name !== "" && !taken.has(name)));
+}
+
+function withFields(form: RecordForm, names: readonly string[]): RecordForm {
+  const fields = [...form.fields, ...names.map((name) => fieldOf(name, form.rest!))];
   return { fields, positional: false, shape: { kind: "POJO", fields } };
 }
 
@@ -116,8 +163,9 @@ function unclaimed(
   header.forEach((title, cell) => {
     if (positions.includes(cell)) return;
     let name = title;
-    while (name === "" || taken.has(name) || (name !== title && titles.has(name))) name += `_${cell + 1}`;
-    taken.add(name);
+    while (name === "" || taken.has(name) || others.has(name) || (name !== title && titles.has(name))) {
+      name += `_${cell + 1}`;
+    }
     others.set(name, cell);
   });
   return others;

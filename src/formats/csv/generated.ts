@@ -3,14 +3,15 @@
 // scanners and the plain decoder then read the row and write any error.
 import { addDigits, addFourDigits } from "../../kernel/digit_source.ts";
 import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
-import { absentValue } from "../../types/check.ts";
-import { optionalOf } from "../../types/composite.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../text/numbers.ts";
-import { type CompositeShape, unwrap } from "../../types/shape.ts";
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../../text/numbers.ts";
+import { TRAITS } from "../../types/kinds.ts";
+import { Mismatch } from "../../types/mismatch.ts";
+import type { CompositeShape } from "../../types/shape.ts";
+import { optionalOf, unwrap } from "../../types/wrappers.ts";
 import type { Cells } from "./cells.ts";
 import { scanRichCell } from "./quick_scan.ts";
 import { longFloating } from "./quick_values.ts";
-import type { FieldReader } from "./row_reader.ts";
+import { type FieldReader, weightOfRow } from "./row_reader.ts";
 import type { Table } from "./table.ts";
 
 /**
@@ -29,23 +30,26 @@ export function generateReader(
   shape: CompositeShape,
   readers: readonly FieldReader[],
 ): ReadAhead | undefined {
-  if (readers.length > MAX_FIELDS || !readers.every((reader) => reader.isText || reader.quick)) return;
+  if (
+    readers.length > MAX_FIELDS ||
+    !readers.every(({ isText, quick, isRefined }) => (isText || quick) && !isRefined)
+  ) return;
   const program = new GeneratedCode();
   const constant = (value: unknown) => program.constant(value);
   const variables = readers.map((_, n) => `f${n}`);
   const rich = constant(scanRichCell);
   const cases = readers.map((reader, n) => `case ${n}: ${readCell(reader, n, rich, constant)} break;`);
-  const defaults = readers.map(({ field }, n) => {
-    if (optionalOf(field.type)?.fallback === undefined) return "";
-    return `if (f${n} === undefined) f${n} = ${constant(absentValue)}(${constant(field)});`;
+  const defaults = readers.map(({ type, finish }, n) => {
+    if (optionalOf(type)?.fallback === undefined) return "";
+    return `if (f${n} === undefined) f${n} = ${constant(finish)}();`;
   });
   const names = shape.fields.map((field) => field.name);
   const record = isPlainObject(shape) ? program.record(names) : `const record = [${variables}];`;
 
   const body = `
-      const { buffer } = cells, { bytes, view, end } = buffer, { columns, fieldAt } = table;
+      const { buffer } = cells, { bytes, view, end } = buffer, { habits, fieldAt } = table, { mark } = habits;
       const { delimiter, quote } = table.dialect;
-      let i = buffer.start, count = 0, byte, word, first, point, digit, number, ${variables};
+      let i = buffer.start, count = 0, characters = 0, byte, word, first, point, digit, number, ${variables};
       bytes[end] = 10;
       for (;; i++) {
         if (count === fieldAt.length) return -1;
@@ -61,6 +65,7 @@ export function generateReader(
       ${defaults.join("\n")}
       ${record}
       cells.readAhead = record;
+      cells.weight = ${weightOfRow(readers)} + characters;
       return i;`;
   return program.compile(program.define(shape, "cells, table", () => body));
 }
@@ -84,17 +89,18 @@ function readCell(
   rich: string,
   constant: (value: unknown) => string,
 ): string {
-  const { shape } = unwrap(reader.field.type);
-  const { kind } = shape;
+  const { shape } = unwrap(reader.type);
+  const { number, max } = TRAITS[shape.kind];
+  const unlessNull = reader.nulls.map((text) =>
+    `if (i - start === ${text.length} && bytes[start] === ${text.charCodeAt(0)}) return -1;`
+  );
   const unlessEmpty = (read: string) =>
     `if (i === start) { ${readEmpty(reader, n, constant)} }
-    else { ${reader.nullLength ? `if (i - start === ${reader.nullLength}) return -1;` : ""} ${read} }`;
+    else { ${unlessNull.join(" ")} ${read} }`;
 
-  if (kind === "DOUBLE" || kind === "FLOAT") {
+  if (number === "float") {
     return `${WHOLE_PART}
-      if (bytes[i] === columns[${n}].settledMark && bytes[i] !== closer) { i++; ${addFourDigits("i")} ${
-      addDigits("i")
-    } }
+      if (bytes[i] === mark && bytes[i] !== closer) { i++; ${addFourDigits("i")} ${addDigits("i")} }
       ${
       unlessEmpty(`if (point === first) return -1;
         if (i - first <= ${EXACT_DIGITS}) {
@@ -103,10 +109,9 @@ function readCell(
         } else if ((f${n} = ${constant(longFloating)}(buffer, start, point, i)) === undefined) return -1;`)
     }`;
   }
-  if (kind in INTEGER_LIMITS || kind === "SAFE_LONG") {
-    const limit = INTEGER_LIMITS[kind] ?? Infinity;
+  if (max !== undefined) {
     return WHOLE_PART +
-      unlessEmpty(`if (i === first || i - first > ${EXACT_DIGITS} || number > ${limit}) return -1;
+      unlessEmpty(`if (i === first || i - first > ${EXACT_DIGITS} || number > ${max}) return -1;
       f${n} = first > start ? 0 - number : number;`);
   }
 
@@ -115,12 +120,13 @@ function readCell(
       else {
         if ((i = ${rich}(cells, start, quoted)) < 0) return -1;
         f${n} = cells.text(0);
-        if (f${n} === ${constant(reader.nullLiteral)}) return -1;
-      }`;
+        if (${constant(reader.nulls)}.includes(f${n}) || f${n}.includes("\\ufeff")) return -1;
+      }
+      characters += i - start;`;
   }
   const quickly = `if ((f${n} = ${
     constant(reader.quick)
-  }(buffer, start, i, columns[${n}])) === undefined) return -1;`;
+  }(buffer, start, i, habits)) === undefined) return -1;`;
   const names = shape.kind === "ENUM" && shape.names.length <= FEW_NAMES ? shape.names : [];
   const byName = names.filter((name) => /^[!-~]+$/.test(name)).map((name) => {
     const letters = Array.from(name, (letter, at) => `bytes[start + ${at}] === ${letter.charCodeAt(0)}`);
@@ -130,9 +136,9 @@ function readCell(
 }
 
 function readEmpty(reader: FieldReader, n: number, constant: (value: unknown) => string): string {
-  const [bare, literal] = [reader.readEmpty(false), reader.readEmpty(true)];
-  // A mismatch needs its error, and a default that is an object needs a copy of its own.
-  if (Object(bare) === bare) return "return -1;";
-  const quotesMatter = bare === literal ? "" : "if (quoted && !table.layout.quotesAll) return -1;";
-  return `${quotesMatter} f${n} = ${constant(bare)};`;
+  const [bare, quoted] = [false, true].map((quoted) => {
+    const value = reader.readEmpty(quoted);
+    return value instanceof Mismatch ? "return -1;" : `f${n} = ${constant(value)};`;
+  });
+  return `if (quoted) { ${quoted} } else { ${bare} }`;
 }

@@ -1,7 +1,9 @@
+import { DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
+import type { Cells } from "./cells.ts";
 import { ANY, type Dialect, NONE } from "./dialect.ts";
 import type { CsvFormat } from "./format.ts";
-import { readingsOf, tableUnder } from "./readings.ts";
+import { isComment, readingsOf, tableUnder } from "./readings.ts";
 import { split } from "./scanner.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 
@@ -12,12 +14,14 @@ export class NamedHeaderSearch implements Search {
   failure?: Frame;
   readonly #format: CsvFormat;
   #mostFound = -1;
+  /** For each delimiter, the fullest row so far and how many cells it fills. */
+  readonly #fullest = new Map<number, { filled: number; line: number }>();
 
   constructor(format: CsvFormat) {
     this.#format = format;
   }
 
-  offer(frame: Frame, dialect: Dialect): Found | Frame | undefined {
+  offer(frame: Frame, dialect: Dialect): Found | Frame | "skip" {
     const { names, form } = this.#format;
     // A single column has no delimiter, so its `1,5` is one cell.
     const readings = readingsOf(frame, dialect, NONE);
@@ -34,15 +38,42 @@ export class NamedHeaderSearch implements Search {
     const { found, missing, repeated, positions } = match;
     const complete = found > 0 && missing.length === 0;
     if (complete && cells.fault) return failedAt(frame, cells.fault);
-    if (complete && !repeated) return { table: tableUnder(cells, positions, this.#format), row: "header" };
+    if (complete && !repeated) {
+      return this.#tableAbove(frame, cells) ??
+        { table: tableUnder(cells, positions, this.#format), row: "header" };
+    }
     if (found > this.#mostFound) {
       this.#mostFound = found;
       this.failure = failedAt(frame, names.explain(titles, match));
     }
-    // A title such as `Date,2026-01-31,Amount,12.50` may name fields too, but it has their values beside them.
+    // A title such as `Date,2026-01-31` may name fields too, but it has their values beside them.
     const namesHalf = found > 1 && found * 2 >= form.fields.length;
     if (complete || (namesHalf && !titles.some((title) => BEGINS_LIKE_VALUE.test(title)))) {
-      return this.failure;
+      return this.failure!;
     }
+    if (!isComment(frame, dialect)) { for (const reading of readings) this.#noteTitle(frame, reading); }
+    return "skip";
   }
+
+  #noteTitle({ line }: Frame, cells: Cells): void {
+    const { delimiter } = cells.dialect;
+    const filled = countFilled(cells);
+    if (filled > (this.#fullest.get(delimiter)?.filled ?? 0)) this.#fullest.set(delimiter, { filled, line });
+  }
+
+  /** A row as full as the header is no title, but a row of a table with another header. */
+  #tableAbove(frame: Frame, header: Cells): Frame | undefined {
+    const above = this.#fullest.get(header.dialect.delimiter) ?? this.#fullest.get(NONE);
+    if (!above || above.filled < countFilled(header)) return;
+    const { reason, path } = this.failure!.error!;
+    const why = `line ${above.line} is too full to be a title above the header at line ${frame.line}`;
+    this.failure!.error = new DeserializationError("invalid", `${why}, and ${reason}`, { path });
+    return this.failure;
+  }
+}
+
+function countFilled(cells: Cells): number {
+  let filled = 0;
+  for (let cell = 0; cell < cells.count; cell++) if (!cells.isBlank(cell)) filled++;
+  return filled;
 }

@@ -6,7 +6,7 @@ import { ANY, type Dialect } from "./dialect.ts";
 import { simplify } from "./field_names.ts";
 import type { CsvFormat } from "./format.ts";
 import { titleOf } from "./options.ts";
-import { readingsOf, tableUnder } from "./readings.ts";
+import { readingsOf, tableUnder, twoDelimiters } from "./readings.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 import { Table } from "./table.ts";
 
@@ -52,12 +52,7 @@ export class NoHeaderSearch implements Search {
   #positionsIn(cells: Cells): readonly number[] | undefined {
     const { options, form, names, byPosition } = this.#format;
     if (cells.fault) return;
-    let titles: string[];
-    try {
-      titles = cells.trimmedTexts();
-    } catch {
-      return; // Bad bytes, which are reported when the row is read as a record.
-    }
+    const titles = Array.from({ length: cells.count }, (_, cell) => cells.title(cell));
     const spells = (name: string, cell: number) =>
       simplify(titleOf(name, options)) === simplify(titles[cell] ?? "");
     if (options.columns?.every(spells)) return byPosition.positions;
@@ -68,7 +63,7 @@ export class NoHeaderSearch implements Search {
 
   #asRecord(frame: Frame, dialect: Dialect, first: boolean): Found | Frame {
     const { byPosition, options } = this.#format;
-    const tableOf = (dialect: Dialect) => new Table(dialect, byPosition);
+    const tableOf = (dialect: Dialect) => new Table(dialect, byPosition, options);
     // One message is too little to go by, and one column has nothing between its cells.
     if (dialect.delimiter === ANY && (this.#inMessage || byPosition.most === 1)) {
       return { table: tableOf({ ...dialect, delimiter: COMMA }), row: "record" };
@@ -77,17 +72,13 @@ export class NoHeaderSearch implements Search {
 
     const readings = readingsOf(frame, dialect);
     const fitting = readings.filter((cells) => tableOf(cells.dialect).fits(cells));
-    if (fitting.length > 1) {
-      const marks = fitting.map((cells) => JSON.stringify(String.fromCharCode(cells.dialect.delimiter)));
-      const reason = `the first row can be split at ${marks.join(" or ")}: set delimiter`;
-      return failedAt(frame, new DeserializationError("malformed", reason));
-    }
+    if (fitting.length > 1) return failedAt(frame, twoDelimiters("the first row", fitting));
     if (fitting[0]?.count > 1) return { table: tableOf(fitting[0].dialect), row: "record" };
     const closest = readings.find((cells) => cells.count === byPosition.most) ?? readings[0];
     const valueAdvice = first && options.header === undefined
       ? "; if this row is a header, set header to true"
       : "";
-    return { table: new Table(closest.dialect, { ...byPosition, valueAdvice }), row: "sole record" };
+    return { table: new Table(closest.dialect, { ...byPosition, valueAdvice }, options), row: "sole record" };
   }
 }
 

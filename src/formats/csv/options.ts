@@ -14,11 +14,14 @@ export interface CsvOptions {
   readonly escape?: string;
   /** What begins a line that is a comment, such as `#`. There is none by default. */
   readonly comment?: string;
-  /** The text that stands for null, such as `N/A`. With it, an empty cell of text is empty text. */
-  readonly nullLiteral?: string;
+  /**
+   * The text that stands for null, such as `N/A`, or a list of them, whose first is written. With it, an empty
+   * cell of text is empty text, unless the list has `""`.
+   */
+  readonly nullLiteral?: string | readonly string[];
   /** What separates the parts of a list or of a nested record within a cell. The default is `;`. */
   readonly arrayDelimiter?: string;
-  /** What comes before a number's fraction. Reading goes by what the file shows; writing uses a point. */
+  /** What comes before a number's fraction. Reading goes by what the file proves; writing uses a point. */
   readonly decimalMark?: "." | ",";
 }
 
@@ -26,7 +29,7 @@ export interface CsvOptions {
 export interface CsvReadingOptions extends CsvOptions {
   /** A `TextDecoder` label. The default is the charset of the source's Content-Type, or else UTF-8. */
   readonly encoding?: string;
-  /** Whether the day or the month comes first in `03/04/2026`. By default, what the column has shown. */
+  /** Whether the day or the month comes first in `03/04/2026`. By default, what the file proves. */
   readonly dateOrder?: "dmy" | "mdy";
   /** With 1950, a date that ends in a year of two digits lies in 1950 to 2049. By default it is an error. */
   readonly centuryStart?: number;
@@ -34,8 +37,15 @@ export interface CsvReadingOptions extends CsvOptions {
   readonly trim?: boolean;
   /** How many rows, blank ones too, are passed over before the header or the first record. */
   readonly skipRows?: number;
-  /** What to do with a row of totals, such as `Total,,1250`. By default it is an error. */
+  /** What to do with a last row of totals, such as `Total,,1250`. By default it is an error. */
   readonly totals?: "keep" | "skip";
+}
+
+/** How PostgreSQL's text format and MySQL write null. */
+export const SQL_NULL = "\\N";
+
+export function nullLiteralsOf({ nullLiteral = [] }: CsvOptions): readonly string[] {
+  return Array.isArray(nullLiteral) ? nullLiteral : [nullLiteral as string];
 }
 
 export function demand(condition: unknown, problem: string): asserts condition {
@@ -61,6 +71,7 @@ export function checkCsvOptions(options: CsvReadingOptions): void {
     new Set(marks.map(([, mark]) => mark)).size === marks.length,
     "delimiter, quote, escape and comment must differ",
   );
+  demand(nullLiteralsOf(options).every((text) => typeof text === "string"), "nullLiteral must be text");
   demand(arrayDelimiter !== "", "arrayDelimiter must not be empty");
   demand(decimalMark === "." || decimalMark === ",", 'decimalMark must be "." or ","');
   const { dateOrder = "dmy", centuryStart = 1950, skipRows = 0, totals = "keep" } = options;
@@ -75,6 +86,6 @@ export function checkCsvOptions(options: CsvReadingOptions): void {
 }
 
 /** The header's text for a field. */
-export function titleOf(name: string, { titles }: CsvOptions): string {
-  return titles && Object.hasOwn(titles, name) ? titles[name] : name;
+export function titleOf(name: string, { titles }: CsvOptions, wireName: string = name): string {
+  return titles && Object.hasOwn(titles, name) ? titles[name] : wireName;
 }

@@ -3,15 +3,16 @@
 import { DOT, MINUS, SPACE, ZERO } from "../../bytes/ascii.ts";
 import { nearestDouble } from "../../text/doubles.ts";
 import { readIsoTime } from "../../text/iso_times.ts";
-import { EXACT_DIGITS, INTEGER_LIMITS, POWERS_OF_TEN } from "../../text/numbers.ts";
-import type { Shape } from "../../types/shape.ts";
+import { EXACT_DIGITS, POWERS_OF_TEN } from "../../text/numbers.ts";
+import { TRAITS } from "../../types/kinds.ts";
+import type { ScalarShape } from "../../types/shape.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
-import type { Column } from "./column.ts";
+import type { Habits } from "./habits.ts";
 
 /** Reads a cell that is not empty, is ASCII and has no escapes. */
-export type QuickValue = (buffer: ByteBuffer, start: number, end: number, column: Column) => unknown;
+export type QuickValue = (buffer: ByteBuffer, start: number, end: number, habits: Habits) => unknown;
 
-export function quickValue(shape: Shape): QuickValue | undefined {
+export function quickValue(shape: ScalarShape): QuickValue | undefined {
   switch (shape.kind) {
     case "BOOLEAN":
       return boolean;
@@ -19,7 +20,7 @@ export function quickValue(shape: Shape): QuickValue | undefined {
     case "SHORT":
     case "INT":
     case "SAFE_LONG": {
-      const limit = INTEGER_LIMITS[shape.kind] ?? Infinity;
+      const limit = TRAITS[shape.kind].max!;
       return ({ bytes }, start, end) => integer(bytes, start, end, limit);
     }
     case "LONG":
@@ -45,6 +46,15 @@ export function quickValue(shape: Shape): QuickValue | undefined {
     case "LOCAL_DATE":
     case "LOCAL_DATE_TIME":
       return ({ bytes }, start, end) => readIsoTime(shape.kind, bytes, start, end);
+    case "STRING":
+    case "CHAR":
+    case "VOID":
+    case "LITERAL":
+    case "BYTES":
+    case "HEX":
+    case "EPOCH":
+    case "LOCAL_TIME":
+      return undefined;
   }
 }
 
@@ -81,7 +91,7 @@ function integer(bytes: Uint8Array, start: number, end: number, limit: number): 
   if (size >= 0 && size <= limit) return first > start ? 0 - size : size;
 }
 
-function floating(buffer: ByteBuffer, start: number, end: number, column: Column): number | undefined {
+function floating(buffer: ByteBuffer, start: number, end: number, habits: Habits): number | undefined {
   const { bytes } = buffer;
   const first = bytes[start] === MINUS ? start + 1 : start;
   let mark = first;
@@ -89,7 +99,7 @@ function floating(buffer: ByteBuffer, start: number, end: number, column: Column
   for (let digit; mark < end && (digit = bytes[mark] - ZERO) >>> 0 <= 9; mark++) {
     whole = Math.imul(whole, 10) + digit | 0;
   }
-  if (mark === first || (mark < end && bytes[mark] !== column.settledMark)) return;
+  if (mark === first || (mark < end && bytes[mark] !== habits.mark)) return;
   if (mark - first > 9 || end - first > EXACT_DIGITS) return longFloating(buffer, start, mark, end);
   let size = whole;
   if (mark < end) {
@@ -126,14 +136,14 @@ export function longFloating(
 
 /** A decimal that is already spelled as its value is. */
 function decimal(wholeDigits = EXACT_DIGITS, scale?: number): QuickValue {
-  return (buffer, start, end, column) => {
+  return (buffer, start, end, habits) => {
     const { bytes } = buffer;
     const first = bytes[start] === MINUS ? start + 1 : start;
     let point = first;
     while (point < end && bytes[point] !== DOT) point++;
     const places = point < end ? end - point - 1 : 0;
     if (point === first || point - first > wholeDigits || places !== (scale ?? places)) return;
-    if (point < end && (places === 0 || column.settledMark !== DOT)) return;
+    if (point < end && (places === 0 || habits.mark !== DOT)) return;
     if (point - first > EXACT_DIGITS || places > EXACT_DIGITS) return;
     const whole = manyDigits(bytes, first, point);
     const fraction = manyDigits(bytes, point + 1, end);

@@ -1,9 +1,10 @@
 // How the values of a type lie in a row.
-import { textParser } from "../../types/from_text.ts";
-import { type CollectionShape, type CompositeShape, type Field, unwrap } from "../../types/shape.ts";
-import type { TypeInformation } from "../../types/type_information.ts";
 import { fieldOf } from "../../types/fields.ts";
-import { validatorOf } from "../../types/wrappers.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
+import type { BareType, CollectionShape, CompositeShape, Field } from "../../types/shape.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
+import { Types } from "../../types/types.ts";
+import { unwrap, validatorOf, withoutValidator } from "../../types/wrappers.ts";
 import { demand } from "./options.ts";
 import { validatorForm } from "./validator_form.ts";
 
@@ -23,29 +24,52 @@ export interface RecordForm {
 export function formOf(type: TypeInformation): RecordForm {
   const { shape } = unwrap(type);
   if (shape.kind === "GENERIC") return validatorForm(validatorOf(type));
-  if ("element" in shape) {
+  if (isCollection(shape)) {
     demand(fitsCell(shape.element), `a cell cannot hold ${shape.element}`);
     return { fields: [], positional: true, rest: shape.element, shape };
   }
-  if (!("fields" in shape)) {
-    demand(isSingle(type), `a row cannot hold ${type}`);
-    return { fields: [fieldOf("f0", type)], positional: true };
+  if (shape.kind === "RECORD") {
+    demand(fitsCell(shape.value), `a cell cannot hold ${shape.value}`);
+    return { fields: [], positional: false, rest: shape.value, shape: { kind: "POJO", fields: [] } };
   }
-  demand(shape.fields.length > 0, "a row needs a field");
+  if (!isComposite(shape)) {
+    demand(fitsCell(type), `a row cannot hold ${type}`);
+    return { fields: [fieldOf("f0", withoutValidator(type))], positional: true };
+  }
+  const rest = shape.rest === "keep" ? Types.GENERIC : undefined;
+  demand(shape.fields.length > 0 || rest, "a row needs a field");
   for (const field of shape.fields) {
     demand(fitsCell(field.type), `a cell cannot hold the field ${field.name}, which is ${field.type}`);
   }
-  return { fields: shape.fields, positional: shape.positional ?? false, shape };
+  return { fields: shape.fields, positional: shape.positional ?? false, rest, shape };
 }
 
-/** A single value, or one level of them, as in Flink. */
 function fitsCell(type: TypeInformation): boolean {
-  const { shape } = unwrap(type);
-  if ("element" in shape) return isSingle(shape.element);
-  return "fields" in shape ? shape.fields.every((field) => isSingle(field.type)) : isSingle(type);
+  return singlesIn(type) !== undefined;
 }
 
-function isSingle(type: TypeInformation): boolean {
+/** The types of the single values in a cell, which holds one level of them, as in Flink. Nothing if it cannot. */
+export function singlesIn(type: TypeInformation, isPart = false): BareType[] | undefined {
   const bare = unwrap(type);
-  return bare.shape.kind === "GENERIC" || bare.shape.kind === "VOID" || textParser(bare) !== undefined;
+  const { shape } = bare;
+  const inAll = (types: readonly TypeInformation[], areParts: boolean) => {
+    const singles = types.map((each) => singlesIn(each, areParts));
+    return singles.includes(undefined) ? undefined : singles.flat() as BareType[];
+  };
+  if (isScalar(shape)) return [bare];
+  if (isCollection(shape)) return isPart ? undefined : singlesIn(shape.element, true);
+  if (isComposite(shape)) {
+    return isPart || shape.rest === "keep" ? undefined : inAll(shape.fields.map((field) => field.type), true);
+  }
+  switch (shape.kind) {
+    case "GENERIC":
+      return [bare];
+    case "ANY_OF":
+      return inAll(shape.options, isPart);
+    case "MAP":
+    case "RECORD":
+    case "EITHER":
+    case "UNION":
+      return undefined;
+  }
 }

@@ -1,5 +1,6 @@
 import { DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
+import { charge } from "../../weight.ts";
 import type { Cells } from "./cells.ts";
 import type { CsvFormat } from "./format.ts";
 import type { Table } from "./table.ts";
@@ -31,9 +32,15 @@ export class RowDetails {
 
   /** The record of the row that was framed last. Throws what is wrong with it. */
   decode(): unknown {
-    const { readAhead } = this.#cells;
-    if (readAhead === undefined) return this.#table.decode(this.#cells);
-    return this.#format.assemble === undefined ? readAhead : this.#format.assemble(readAhead as unknown[]);
+    const { readAhead, weight } = this.#cells;
+    const { assemble, refine } = this.#format;
+    let record = readAhead;
+    if (readAhead === undefined) record = this.#table.decode(this.#cells);
+    else {
+      charge(weight);
+      if (assemble !== undefined) record = assemble(readAhead as unknown[]);
+    }
+    return refine === undefined ? record : refine(record);
   }
 }
 

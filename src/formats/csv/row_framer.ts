@@ -3,26 +3,29 @@ import { CR, LF } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary } from "../../framing/framer.ts";
-import { passTextStart } from "../../framing/text_start.ts";
+import { BOM, passTextStart } from "../../framing/text_start.ts";
 import { Cells } from "./cells.ts";
 import type { Dialect } from "./dialect.ts";
-import { SET_ENCODING } from "./encoding.ts";
+import { type Encoding, SET_ENCODING } from "./encoding.ts";
 import { quickScan, suitsQuickScan } from "./quick_scan.ts";
 import type { AheadReader } from "./read_ahead.ts";
 import { RowScanner } from "./scanner.ts";
 
 const BYTE_ORDER_MARK = 0xfeff;
 
-/** Cuts a buffer into rows, blank ones too, and counts lines. It drops comments. */
+/** Cuts a buffer into rows, blank ones too, and counts lines. It drops comments and byte-order marks. */
 export class RowFramer {
   /** The cells of the row that was returned last. */
   readonly cells: Cells;
   readonly #input: ByteBuffer;
   readonly #limit: number;
+  readonly #onComment: (() => void) | undefined;
   #quick = false;
   #ahead: AheadReader | undefined = undefined;
   #started = false;
   #line = 1;
+  /** The offset just past the last byte-order mark that began a row. */
+  #markEnd = -1;
   /** A row is handed over at its CR, since no LF may ever come. One that does is no row of its own. */
   #afterCr = false;
   /** The row that has not ended yet. */
@@ -30,7 +33,8 @@ export class RowFramer {
   /** How many bytes of that row have been dropped, since it is too large. */
   #dropped = 0;
 
-  constructor(input: ByteBuffer, dialect: Dialect, limit: number) {
+  constructor(input: ByteBuffer, dialect: Dialect, limit: number, onComment?: () => void) {
+    this.#onComment = onComment;
     this.#input = input;
     this.#limit = limit;
     this.cells = new Cells(input, dialect);
@@ -44,11 +48,35 @@ export class RowFramer {
     this.#quick = suitsQuickScan(dialect);
   }
 
+  /** Makes the row that was returned last the next one again. */
+  putBack(row: Frame): void {
+    this.#input.start = row.start;
+    this.#line = row.line;
+    this.#afterCr = false;
+  }
+
+  /** Another framer in the same dialect, for the same buffer from the start of any row on. */
+  fork(): RowFramer {
+    const fork = new RowFramer(this.#input, this.cells.dialect, this.#limit);
+    fork.#started = true;
+    return fork;
+  }
+
+  /** Whether a byte-order mark stood before the row, so that a further file begins with it. */
+  followsMark(row: Frame): boolean {
+    return row.offset === this.#markEnd;
+  }
+
   next(boundary: Boundary): Frame | undefined {
     const input = this.#input;
     this.cells.readAhead = undefined;
     if (!(this.#started ||= this.#passStart(boundary))) return;
     while ((!this.#afterCr || this.#passLineFeed()) && input.start < input.end) {
+      if (!this.#scanner && input.bytes[input.start] >= BOM[0]) {
+        const passed = this.#passMark(boundary);
+        if (passed === undefined) return;
+        if (passed) continue;
+      }
       if (this.#quick && !this.#scanner) {
         let end = this.#ahead === undefined ? -1 : this.#ahead.tryRow(this.cells);
         if (end < 0) end = quickScan(this.cells);
@@ -69,14 +97,27 @@ export class RowFramer {
       input.start += 2;
       return true;
     }
-    const wrongEncoding = () =>
-      new DeserializationError(
-        "malformed",
-        `the text is not ${encoding.name.toUpperCase()}: ${SET_ENCODING}`,
-      );
-    if (isUtf16Start(input.bytes[start], input.bytes[start + 1], encoding.step)) throw wrongEncoding();
+    if (isUtf16Start(input.bytes[start], input.bytes[start + 1], encoding.step)) {
+      throw wrongEncoding(encoding);
+    }
     if (!passTextStart(input, boundary)) return false;
-    if (input.start > start && encoding.name !== "utf-8") throw wrongEncoding();
+    if (input.start > start && encoding.name !== "utf-8") throw wrongEncoding(encoding);
+    return true;
+  }
+
+  /** Returns whether the row began with a byte-order mark, or nothing if the bytes are too few to tell. */
+  #passMark(boundary: Boundary): boolean | undefined {
+    const input = this.#input;
+    const { encoding } = this.cells.dialect;
+    const wide = encoding.step === 2;
+    if (!wide && encoding.name !== "utf-8") return false;
+    const length = wide ? 2 : BOM.length;
+    if (input.length < length) {
+      return boundary !== "end" && (wide || input.startsWith(BOM.slice(0, input.length))) ? undefined : false;
+    }
+    if (wide ? encoding.unitAt(input, input.start) !== BYTE_ORDER_MARK : !input.startsWith(BOM)) return false;
+    input.start += length;
+    this.#markEnd = input.base + input.start;
     return true;
   }
 
@@ -104,7 +145,9 @@ export class RowFramer {
     scanner.finish(start);
     this.#scanner = undefined;
     const frame = this.#take(start + scanner.length, scanner.breaks);
-    return scanner.isComment ? "nothing" : frame;
+    if (!scanner.isComment) return frame;
+    this.#onComment?.();
+    return "nothing";
   }
 
   /** Passes the rest of a row that was too large. */
@@ -150,6 +193,10 @@ export class RowFramer {
     this.#afterCr = !unterminated && encoding.unitAt(input, end) === CR;
     return frame;
   }
+}
+
+function wrongEncoding({ name }: Encoding): DeserializationError {
+  return new DeserializationError("malformed", `the text is not ${name.toUpperCase()}: ${SET_ENCODING}`);
 }
 
 /** Whether two bytes are a byte-order mark, or an ASCII character, of a UTF-16 that is not being read. */

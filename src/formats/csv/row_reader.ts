@@ -1,81 +1,163 @@
 // The plain decoder: a row's cells to a record.
-import { absentValue } from "../../types/check.ts";
+import { ZERO } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler } from "../../types/composite.ts";
-import { Mismatch } from "../../types/mismatch.ts";
-import { type CollectionShape, type Field, unwrap } from "../../types/shape.ts";
-import { type Cells, QUOTED, SPAN } from "./cells.ts";
-import type { CsvReadingOptions } from "./options.ts";
+import { isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
+import { Mismatch, show } from "../../types/mismatch.ts";
+import type { CollectionShape, Shape } from "../../types/shape.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
+import { weightOfContent } from "../../types/weights.ts";
+import { optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
+import { ARRAY, charge, ELEMENT, ENTRY, OBJECT, SLOT } from "../../weight.ts";
+import { type Cells, ESCAPED, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
+import type { Habits } from "./habits.ts";
+import { type CsvReadingOptions, nullLiteralsOf, SQL_NULL } from "./options.ts";
 import { type QuickValue, quickValue } from "./quick_values.ts";
-import type { RecordForm } from "./record_form.ts";
+import { type RecordForm, singlesIn } from "./record_form.ts";
 import type { Table } from "./table.ts";
-import type { Column } from "./column.ts";
-import { type ReadText, textReader } from "./text_readers.ts";
+import {
+  finisherOf,
+  isNullable,
+  isText,
+  ownWeight,
+  type ReadText,
+  suspectsNull,
+  textReader,
+} from "./text_readers.ts";
 
-/** Returns the record, or throws what is wrong with a cell. The table has a column for each field. */
+/** Returns the record, or throws what is wrong with a cell. */
 export type ReadRow = (cells: Cells, table: Table) => unknown;
+
+/** A record of more fields than this is a hash table in V8. */
+const MAX_LAID_OUT_FIELDS = 128;
 
 /** Reads the cells of one field. */
 export class FieldReader {
-  readonly field: Field;
+  readonly type: TypeInformation;
   readonly isText: boolean;
+  /** Whether it is nullable or optional. */
+  readonly takesNull: boolean;
+  /** Whether a user's test or validator must see its values. */
+  readonly isRefined: boolean;
+  /** Whether its cells may show the decimal mark. */
+  readonly hasNumbers: boolean;
+  /** Whether they may show the order of a date. */
+  readonly hasDates: boolean;
+  readonly weight: number;
   readonly quick: QuickValue | undefined;
-  /** A cell of this length is not read quickly, since it may be the null literal. */
-  readonly nullLength: number;
-  readonly nullLiteral?: string;
+  /** The texts that are null or may have been meant so, and that no shortcut may therefore take. */
+  readonly nulls: readonly string[];
+  /** Gives what `readBare` has read its default, or its tests. */
+  readonly finish: (value: unknown) => unknown;
+  readonly #isScalar: boolean;
   readonly #readText: ReadText;
 
-  constructor(field: Field, options: CsvReadingOptions) {
-    this.field = field;
-    const { shape } = unwrap(field.type);
-    this.isText = shape.kind === "STRING" || shape.kind === "GENERIC";
-    this.quick = quickValue(shape);
-    this.nullLiteral = options.nullLiteral;
-    this.nullLength = options.nullLiteral?.length ?? 0;
-    this.#readText = textReader(field.type, options);
+  constructor(type: TypeInformation, options: CsvReadingOptions) {
+    const { shape } = unwrap(type);
+    const singles = singlesIn(type)!.map((single) => single.shape);
+    this.type = type;
+    this.isText = isText(type);
+    this.takesNull = isNullable(type) || optionalOf(type) !== undefined;
+    this.isRefined = refinerOf(type) !== undefined;
+    this.hasNumbers = singles.some(isNumber);
+    this.hasDates = singles.some((single) => TRAITS[single.kind].time && !isNumber(single));
+    this.weight = ownWeight(type);
+    this.quick = isScalar(shape) ? quickValue(shape) : undefined;
+    this.nulls = suspectsNull(type, options) ? [SQL_NULL] : nullLiteralsOf(options).filter(Boolean);
+    this.finish = finisherOf(type);
+    this.#isScalar = isScalar(shape);
+    this.#readText = textReader(type, options, "cell");
   }
 
   /** Returns the value, `undefined` if it is absent, or a {@link Mismatch}. */
-  read(cells: Cells, column: Column, table: Table): unknown {
-    const { spans } = cells;
-    const at = column.cell * SPAN;
-    if (column.cell < cells.count && spans[at + 2] <= QUOTED) {
-      const length = spans[at + 1] - spans[at];
-      if (length !== 0 && length !== this.nullLength) {
-        if (this.isText) return cells.buffer.ascii(spans[at], spans[at + 1], cells.buffer.end);
-        const value = this.quick?.(cells.buffer, spans[at], spans[at + 1], column);
-        if (value !== undefined) return value;
-      }
+  read(cells: Cells, cell: number, habits: Habits): unknown {
+    const value = this.readBare(cells, cell, habits);
+    return value === undefined || this.isRefined ? this.finish(value) : value;
+  }
+
+  readBare(cells: Cells, cell: number, habits: Habits): unknown {
+    if (cell >= cells.count) return;
+    const { spans, buffer } = cells;
+    const start = spans[cell * SPAN];
+    const end = spans[cell * SPAN + 1];
+    const flags = spans[cell * SPAN + 2];
+    if (this.isText) charge(end - start);
+    if (flags <= QUOTED && end > start && !this.#mayBeNull(buffer.bytes[start], end - start)) {
+      if (this.isText) return buffer.ascii(start, end, buffer.end);
+      const value = this.quick?.(buffer, start, end, habits);
+      if (value !== undefined) return value;
     }
-    return this.#readSlowly(cells, column, table);
+    const value = this.#readSlowly(cells, cell, flags, habits);
+    if (!this.isText) charge(weightOfContent(value));
+    return value;
   }
 
-  /** What an empty cell gives, without quotes or with quotes that are meant. No column has a say in that. */
-  readEmpty(literal: boolean): unknown {
-    return this.#readText("", undefined!, literal);
+  /** What an empty cell gives, with quotes or without. The file's habits have no say in that. */
+  readEmpty(quoted: boolean): unknown {
+    return this.#readText("", undefined!, quoted);
   }
 
-  #readSlowly(cells: Cells, column: Column, table: Table): unknown {
-    const { cell } = column;
-    if (cell >= cells.count) return absentValue(this.field);
-    const { nullLiteral } = this;
-    // MySQL's `\N` is null before it is an escaped N, and its `\\N` is text.
-    const isNull = nullLiteral && cells.rawText(cell) === nullLiteral;
-    const text = isNull ? nullLiteral : cells.text(cell);
-    const special = text === "" || text === nullLiteral;
-    const literal = special && (cells.isQuoted(cell) ? table.quotesOnPurpose(cells) : text !== "" && !isNull);
-    return this.#readText(text, column, literal);
+  /** Rules out the cells that cannot show a decimal mark or an order: whole numbers and ISO dates. */
+  mayProve({ spans, buffer: { bytes } }: Cells, cell: number, marks: boolean, orders: boolean): boolean {
+    marks &&= this.hasNumbers;
+    orders &&= this.hasDates;
+    const start = spans[cell * SPAN];
+    const end = spans[cell * SPAN + 1];
+    if (!(marks || orders) || start === end) return false;
+    if (!this.#isScalar || spans[cell * SPAN + 2] & NOT_ASCII) return true;
+    let i = start;
+    while (i < end && (bytes[i] - ZERO) >>> 0 <= 9) i++;
+    return marks ? i < end : i - start !== 4;
+  }
+
+  #mayBeNull(first: number, length: number): boolean {
+    const { nulls } = this;
+    for (let i = 0; i < nulls.length; i++) {
+      if (nulls[i].length === length && nulls[i].charCodeAt(0) === first) return true;
+    }
+    return false;
+  }
+
+  #readSlowly(cells: Cells, cell: number, flags: number, habits: Habits): unknown {
+    const quoted = (flags & QUOTED) !== 0;
+    const escaped = (flags & ESCAPED) !== 0;
+    // With escapes, `\N` is null before it is an escaped N, and `\\N` is text.
+    if (escaped && !quoted && this.nulls.includes(cells.rawText(cell))) {
+      return this.#readText(cells.rawText(cell), habits, false);
+    }
+    const text = cells.text(cell);
+    if (flags & NOT_ASCII && !quoted && !escaped && text.includes("\ufeff")) {
+      const advice = "it holds a byte-order mark, as where files were joined with no line break";
+      return new Mismatch(String(this.type), show(text), advice);
+    }
+    return this.#readText(text, habits, quoted || escaped);
   }
 }
 
-export function plainReader({ positional, shape }: RecordForm, readers: readonly FieldReader[]): ReadRow {
-  const assemble = shape && "fields" in shape ? assembler(shape) : ([value]: unknown[]) => value;
+function isNumber(shape: Shape): boolean {
+  return shape.kind === "LITERAL" ? typeof shape.value === "number" : TRAITS[shape.kind].number !== undefined;
+}
+
+/** What a record of these fields weighs, before the characters and the parts of its values. */
+export function weightOfRow(readers: readonly FieldReader[]): number {
+  const place = readers.length > MAX_LAID_OUT_FIELDS ? ENTRY : SLOT;
+  return readers.reduce((sum, reader) => sum + place + reader.weight, OBJECT);
+}
+
+export function plainReader(
+  { fields, positional, shape }: RecordForm,
+  readers: readonly FieldReader[],
+): ReadRow {
+  const assemble = shape && isComposite(shape) ? assembler(shape) : ([value]: unknown[]) => value;
+  const weight = weightOfRow(readers);
   return (cells, table) => {
+    const { habits, layout: { positions } } = table;
+    charge(weight);
     const values = new Array(readers.length);
     for (let i = 0; i < readers.length; i++) {
-      const value = values[i] = readers[i].read(cells, table.columns[i], table);
+      const value = values[i] = readers[i].read(cells, positions[i], habits);
       if (typeof value === "object" && value instanceof Mismatch) {
-        table.refuse(shape ? value.under(positional ? i : readers[i].field.name) : value);
+        table.refuse(shape ? value.under(positional ? i : fields[i].wireName) : value);
       }
     }
     return assemble(values);
@@ -91,8 +173,9 @@ export function listReader(
   return (cells, table) => {
     const values = [];
     const count = rest ? cells.count : Math.min(cells.count, readers.length);
+    charge(ARRAY + count * (ELEMENT + (rest?.weight ?? 0)));
     for (let i = 0; i < count; i++) {
-      const value = (readers[i] ?? rest).read(cells, table.columnAt(i), table);
+      const value = (readers[i] ?? rest).read(cells, i, table.habits);
       if (typeof value === "object" && value instanceof Mismatch) table.refuse(value.under(i));
       values.push(value);
     }

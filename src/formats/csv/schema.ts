@@ -1,4 +1,5 @@
 import { DeserializationError } from "../../errors.ts";
+import { LF } from "../../bytes/ascii.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
@@ -9,7 +10,7 @@ import { charsetOf } from "./encoding.ts";
 import { CsvFormat } from "./format.ts";
 import { CsvFramer } from "./framer.ts";
 import type { CsvReadingOptions } from "./options.ts";
-import { type RowDetails, tableBehind } from "./row_details.ts";
+import { RowDetails, tableBehind } from "./row_details.ts";
 import { split } from "./scanner.ts";
 
 /** Options for {@link CsvDeserializationSchema}. */
@@ -23,8 +24,8 @@ export interface CsvSchemaOptions<T> extends SchemaOptions<T>, CsvReadingOptions
 export class CsvDeserializationSchema<T> extends FormatSchema<T> {
   /** A row each, below any header. A row's context has the header's cells as `header`. */
   readonly framing: Framing = {
-    createFramer: ({ maxMessageBytes, contentType }) =>
-      new CsvFramer(this.#format, { maxMessageBytes, charset: charsetOf(contentType) }),
+    createFramer: ({ maxMessageBytes, contentType, onSkipped }) =>
+      new CsvFramer(this.#format, { maxMessageBytes, charset: charsetOf(contentType), onSkipped }),
   };
   readonly #format: CsvFormat;
 
@@ -44,14 +45,18 @@ export class CsvDeserializationSchema<T> extends FormatSchema<T> {
 
   #readCopy(frame: Frame): unknown[] {
     const table = tableBehind(frame, this.#format);
-    const records = table ? [table.decode(split(frame, table.dialect))] : this.#readMessage(frame);
+    const records = table
+      ? [new RowDetails(this.#format, table, split(frame, table.dialect)).decode()]
+      : this.#readMessage(frame);
     return records.filter((record) => record !== undefined);
   }
 
   /** A message is a small file. It gives all of its records or none, since it is set aside whole. */
   #readMessage({ buffer, start, end }: Frame): unknown[] {
     const input = new ByteBuffer();
-    input.append(buffer.bytes.subarray(start, end));
+    // An empty message is a blank line, which is the null of a single column.
+    const isBlank = start === end && this.#format.encoding.step === 1;
+    input.append(isBlank ? Uint8Array.of(LF) : buffer.bytes.subarray(start, end));
     const framer = new CsvFramer(this.#format, { maxMessageBytes: Infinity, isMessage: true });
     const records = [];
     for (let row; (row = framer.next(input, "end"));) {

@@ -2,6 +2,7 @@ import type { DeserializationError } from "../../errors.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Dialect } from "./dialect.ts";
+import type { Look } from "./lookahead.ts";
 import type { Table } from "./table.ts";
 
 /** How many rows that are not blank may stand above a header. */
@@ -14,13 +15,12 @@ export interface Found {
   readonly row: "header" | "record" | "sole record";
 }
 
-/**
- * Settles a stream's delimiter and columns from its first rows. It is given a row at a time and cannot look
- * ahead, so chunks do not change the outcome and no record waits for a later one.
- */
+/** Settles a stream's delimiter and columns from its first rows, which it is given one at a time. */
 export interface Search {
-  /** Returns what the row shows, a frame with a fatal error, or nothing if the row is a title. */
-  offer(frame: Frame, dialect: Dialect, afterBlank: boolean): Found | Frame | undefined;
+  /** What it wants to see of the rows below this one, before it is offered this one. */
+  lookBelow?(frame: Frame, dialect: Dialect): Look | undefined;
+  /** Returns what the row shows, or a frame with a fatal error. A title is skipped, and a row in doubt held. */
+  offer(frame: Frame, dialect: Dialect, afterBlank: boolean): Found | Frame | "skip" | "held";
   /** The error to end with, if no further row is the header. */
   readonly failure?: Frame;
 }

@@ -3,17 +3,20 @@ import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../types/check.ts";
 import { fieldGetters } from "../../types/composite.ts";
+import { restGetter } from "../../types/fields.ts";
+import { isComposite } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
-import { unwrap } from "../../types/shape.ts";
 import { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
-import { validatorOf } from "../../types/wrappers.ts";
-import { CellWriter } from "./cell_writer.ts";
+import { optionalOf, unwrap, validatorOf } from "../../types/wrappers.ts";
+import { CellWriter, refuse } from "./cell_writer.ts";
+import { simplify } from "./field_names.ts";
 import { checkCsvOptions, type CsvOptions, demand, titleOf } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
+import { isNullable } from "./text_readers.ts";
 import { reshapes } from "./validator_form.ts";
 
 /** Options for {@link CsvSerializationSchema}. */
@@ -45,6 +48,12 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
   readonly #writer: CellWriter;
   readonly #columns?: readonly string[];
   readonly #header: boolean;
+  /** The name in the data of each field that the type knows. */
+  readonly #wireNames: ReadonlyMap<string, string>;
+  /** What a reader makes of a row of empty cells. Where it is `"text"`, they need quotes to be a record. */
+  readonly #emptyRow: "nulls" | "text" | "gap";
+  /** The titles of `#columns`, as a reader compares them. */
+  readonly #titles: ReadonlySet<string>;
   readonly #cellsOf: (record: unknown) => Cells;
   /** The cells behind each message that has columns of its own, for a stream to put in its order. */
   readonly #namedCells = new WeakMap<Uint8Array, Map<string, string>>();
@@ -58,9 +67,17 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     const { shape } = unwrap(produced);
     const known = !form.rest && !(shape.kind === "GENERIC" && reshapes(validatorOf(produced)));
     this.#options = options;
-    this.#writer = new CellWriter(options, options.escapeFormulas ?? true);
     this.#columns = options.columns ?? (known ? form.fields.map((field) => field.name) : undefined);
     this.#header = options.header ?? (!form.positional || options.columns !== undefined);
+    this.#wireNames = new Map(form.fields.map(({ name, wireName }) => [name, wireName]));
+    this.#titles = this.#titlesOf(this.#columns);
+    const takesNulls = [...form.fields.map((field) => field.type), form.rest ?? Types.VOID]
+      .every((each) => isNullable(each) || optionalOf(each));
+    this.#emptyRow = takesNulls ? "nulls" : options.quote === false ? "gap" : "text";
+    this.#writer = new CellWriter(options, options.escapeFormulas ?? true, {
+      named: this.#header && form.fields.length > 0 && !form.positional,
+      oneColumn: this.#columns?.length === 1,
+    });
     this.#cellsOf = shape.kind === "GENERIC" ? this.#untypedCells(form) : this.#typedCells(produced, form);
   }
 
@@ -70,29 +87,53 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
    */
   serialize(element: T): Uint8Array {
     const cells = this.#cellsOf(element);
-    if (Array.isArray(cells)) return encodeUtf8(this.#writer.row(cells));
-    const message = encodeUtf8(this.#headerLine([...cells.keys()]) + this.#writer.row([...cells.values()]));
+    if (Array.isArray(cells)) return encodeUtf8(this.#row(cells, this.#titles));
+    const columns = [...cells.keys()];
+    const message = encodeUtf8(
+      this.#headerLine(columns) + this.#row([...cells.values()], this.#titlesOf(columns)),
+    );
     this.#namedCells.set(message, cells);
     return message;
   }
 
   #typedCells(type: TypeInformation, { fields, positional, rest, shape }: RecordForm): (r: unknown) => Cells {
-    if (rest) {
-      const write = this.#writer.of(rest);
-      return (record) => Array.from(checkRow(type, record) as unknown[], write);
+    const writeRest = rest && this.#writer.of(rest);
+    if (writeRest && positional) {
+      return (record) => {
+        const cells = Array.from(checkRow(type, record) as unknown[], writeRest);
+        return cells.length > 1 || cells[0] ? cells : refuse("a list that is more than a blank line", "");
+      };
     }
-    const getters = shape && "fields" in shape ? fieldGetters(shape) : [(record: unknown) => record];
-    const chosen = positional ? fields.map((field) => field.name) : this.#columns!;
-    demand(chosen.length === this.#columns!.length, `columns must name all ${fields.length} fields`);
-    const writers = chosen.map((name) => {
-      const position = fields.findIndex((field) => field.name === name);
-      demand(position >= 0, `columns names ${name}, which is no field`);
-      const write = this.#writer.of(fields[position].type);
-      return (record: unknown) => write(getters[position](record));
+    const composite = shape && isComposite(shape) ? shape : undefined;
+    const getters = composite ? fieldGetters(composite) : [(record: unknown) => record];
+    const writers = fields.map((field, i) => {
+      const write = this.#writer.of(field.type);
+      return (record: unknown) => write(getters[i](record));
+    });
+    const check = (record: unknown) => shape ? checkRow(type, record) : checkToWrite(type, record);
+    const columns = this.#columns;
+    const positionOf = (column: string) => {
+      const position = fields.findIndex(({ name }) => name === column);
+      return position < 0 ? fields.findIndex(({ wireName }) => wireName === column) : position;
+    };
+    if (writeRest) {
+      const getRest = restGetter(composite!);
+      const names = columns?.map((column) => fields[positionOf(column)]?.name ?? column);
+      return (record) => {
+        const checked = check(record);
+        const cells = new Map(fields.map(({ name }, i) => [name, writers[i](checked)]));
+        for (const [name, value] of getRest(checked)) cells.set(name, writeRest(value));
+        return names?.map((name) => cells.get(name) ?? "") ?? cells;
+      };
+    }
+    demand(!positional || columns!.length === fields.length, `columns must name all ${fields.length} fields`);
+    const chosen = positional ? writers : columns!.map((column) => {
+      demand(positionOf(column) >= 0, `columns names ${column}, which is no field`);
+      return writers[positionOf(column)];
     });
     return (record) => {
-      const checked = shape ? checkRow(type, record) : checkToWrite(type, record);
-      return writers.map((write) => write(checked));
+      const checked = check(record);
+      return chosen.map((write) => write(checked));
     };
   }
 
@@ -111,15 +152,36 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     };
   }
 
+  /** A row that a reader would pass over, or take for the header again, gets quotes. */
+  #row(cells: string[], titles: ReadonlySet<string>): string {
+    const writer = this.#writer;
+    if (this.#emptyRow !== "nulls" && cells.every((cell) => cell === "")) {
+      if (this.#emptyRow === "gap" && this.#header) refuse("a row that is not empty", "", "set quote");
+      cells = cells.map((cell) => writer.quoted(cell));
+    } else if (cells[0] && titles.size > 0 && titles.has(simplify(cells[0]))) {
+      cells = cells.with(0, writer.quoted(cells[0]));
+    }
+    return cells.join(writer.delimiter);
+  }
+
+  #titleOf(column: string): string {
+    return titleOf(column, this.#options, this.#wireNames.get(column));
+  }
+
+  #titlesOf(columns: Iterable<string> = []): Set<string> {
+    return new Set(this.#header ? Array.from(columns, (column) => simplify(this.#titleOf(column))) : []);
+  }
+
   #headerLine(columns?: readonly string[]): string {
     if (!this.#header || !columns) return "";
-    const titles = columns.map((name) => this.#writer.title(titleOf(name, this.#options)));
-    return this.#writer.row(titles) + (this.#options.newline ?? "\r\n");
+    const titles = columns.map((column) => this.#writer.title(this.#titleOf(column)));
+    return titles.join(this.#writer.delimiter) + (this.#options.newline ?? "\r\n");
   }
 
   #createWriter(): FrameWriter {
     const newline = encodeUtf8(this.#options.newline ?? "\r\n");
     let columns = this.#columns && new Set(this.#columns);
+    let titles: Set<string> | undefined;
     let opened = false;
     const open = (): Uint8Array[] => {
       if (opened) return [];
@@ -131,7 +193,10 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     return {
       write: (message) => {
         const cells = this.#namedCells.get(message);
-        if (cells) message = encodeUtf8(this.#writer.row(inOrder(cells, columns ??= new Set(cells.keys()))));
+        if (cells) {
+          columns ??= new Set(cells.keys());
+          message = encodeUtf8(this.#row(inOrder(cells, columns), titles ??= this.#titlesOf(columns)));
+        }
         return [...open(), message, newline.slice()];
       },
       end: open,

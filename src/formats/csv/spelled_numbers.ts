@@ -2,70 +2,96 @@
 import { COMMA, DOT } from "../../bytes/ascii.ts";
 import { textParser } from "../../types/from_text.ts";
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
+import { TRAITS } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { type Column, DECIMAL_COMMA, DECIMAL_POINT, type Shown } from "./column.ts";
-import { SEMICOLON } from "./dialect.ts";
+import { NONE, SEMICOLON } from "./dialect.ts";
+import { Doubt, type Habits } from "./habits.ts";
+import type { CsvReadingOptions } from "./options.ts";
 
 const NUMBER = /^([+-]?)([\d.,' ]+)(e[+-]?\d+)?$/i;
 /** In threes, or in twos and a last three as in India. */
 const GROUPED = /^[1-9]\d{0,2}(\D)(?:\d{3}\1)*\d{3}$|^[1-9]\d?(?:,\d\d)+,\d{3}$/;
 /** A spreadsheet rounds a whole number to `1.23457E+11` from this exponent on. */
 const SHORTENED_FROM = 11;
+/** A fraction that is a whole number in groups too, where the decimal mark is a comma. */
+const PLAIN_OR_GROUPED = /^-?[1-9]\d{0,2}\.\d{3}$/;
+
+/**
+ * Whether a number such as `1.234` needs proof that its point is a decimal one. Programs write it so, and
+ * between commas they also pad it, as in `2.500`. Semicolons are the sign of a spreadsheet with a decimal comma.
+ */
+export function isDoubtful(text: string, delimiter: number): boolean {
+  return delimiter !== COMMA && PLAIN_OR_GROUPED.test(text) &&
+    (delimiter === SEMICOLON || text.endsWith("0"));
+}
+
+/** Where a number stands. In a list it has no groups, and alone in one its comma may part two elements. */
+export type Place = "cell" | "element" | "only element";
 
 /** Returns what reads a number of `type` from text that has no space around it. */
 export function numberReader(
   type: TypeInformation,
-  decimalMark?: "." | ",",
-): (text: string, column: Column) => unknown {
-  const { kind } = type.shape;
+  { decimalMark }: CsvReadingOptions,
+  place: Place,
+): (text: string, habits: Habits) => unknown {
+  const { number } = TRAITS[type.shape.kind];
+  const whole = number === "integer";
   const parse = textParser(type)!;
-  const floating = kind === "FLOAT" || kind === "DOUBLE";
-  const whole = /BYTE|SHORT|INT|LONG/.test(kind);
-  const given = decimalMark && (decimalMark === "." ? DECIMAL_POINT : DECIMAL_COMMA);
+  const name = String(type);
+  const listAdvice = place === "cell" ? undefined : "see arrayDelimiter, which parts the elements of a list";
 
-  return (text, column) => {
-    const refuse = (advice?: string) => new Mismatch(String(type), show(text), advice);
+  /** The mark that a number with two readings has whatever the rest of the file says, if it has one. */
+  const ownMark = (text: string, body: string, { delimiter }: Habits): number => {
+    const isPlain = PLAIN_OR_GROUPED.test(text);
+    if (!whole) return isPlain && !isDoubtful(text, delimiter) ? DOT : NONE;
+    // A program's `1.234` is a fraction in the wrong column, and `1,000` is whole both ways.
+    if ((isPlain && delimiter !== SEMICOLON) || body.endsWith("000")) return NONE;
+    return body.includes(",") ? DOT : COMMA;
+  };
+
+  return (text, habits) => {
+    const refuse = (advice = listAdvice) => new Mismatch(name, show(text), advice);
+    const doubt = (advice: string) => new Doubt(name, show(text), advice);
     if (text.length > 2 * MAX_DIGITS) throw tooManyDigits();
     const [, sign, body, exponent = ""] = NUMBER.exec(plainSigns(text)) ?? [];
-    if (!body) return (floating ? nonFinite(text) : undefined) ?? refuse(adviceFor(text));
+    if (!body) return (number === "float" ? nonFinite(text) : undefined) ?? refuse(adviceFor(text));
 
-    // No one groups the digits before an exponent.
-    const read = (mark: "." | ",") =>
-      exponent && /\D/.test(body.replace(mark, "")) ? undefined : readWith(mark, body);
-    const withPoint = read(".");
-    const withComma = read(",");
+    const grouped = place === "cell" && !exponent;
+    const withPoint = readWith(".", body, grouped);
+    const withComma = readWith(",", body, grouped);
     if (!withPoint && !withComma) return refuse();
-    const ambiguous = !given && withPoint !== withComma && withPoint !== undefined && withComma !== undefined;
-    const mark = given ??
-      (ambiguous ? chooseMark(body, column, whole) : withPoint ? DECIMAL_POINT : DECIMAL_COMMA);
-    if (!mark) return refuse(`it could be ${withPoint} or ${withComma}: set decimalMark to "." or ","`);
-    const digits = mark === DECIMAL_POINT ? withPoint : withComma;
-    if (!digits) return refuse(`decimalMark is "${decimalMark}"`);
-    if (column.habits.assumedPoint && mark === DECIMAL_COMMA) {
-      return refuse("an earlier number such as 1.234 was read with a decimal point: set decimalMark");
+    let mark = withPoint === withComma ? NONE : withPoint ? DOT : COMMA;
+    const mayBeTwo = place === "only element" && mark === COMMA;
+    if (mayBeTwo || (withPoint && withComma && mark !== NONE)) {
+      mark = decimalMark || mayBeTwo ? NONE : ownMark(text, body, habits);
+      if (mark === NONE) mark = habits.mark;
+      if (mark === NONE && habits.onTrial) mark = withPoint && !(whole && body.includes(".")) ? DOT : COMMA;
+      if (mark === NONE) {
+        habits.wantsMark = true;
+        if (mayBeTwo) return doubt("it could be one number or two: set arrayDelimiter or decimalMark");
+        return doubt(`it could be ${withPoint} or ${withComma}: set decimalMark to "." or ","`);
+      }
     }
+    const digits = mark === COMMA ? withComma : withPoint;
+    if (!digits) return refuse();
     const power = Number(exponent.slice(1));
     if (whole && power >= SHORTENED_FROM && digits.replace(".", "").length <= power) {
       return refuse("a spreadsheet may have rounded it; save the column as text");
     }
 
     const value = parse(sign + digits + exponent);
-    if (value instanceof Mismatch) {
-      return refuse(ambiguous ? "if that is grouped, set decimalMark" : undefined);
+    if (value instanceof Mismatch) return refuse();
+    if (mark === NONE || mark === habits.mark) return value;
+    if (habits.mark === NONE) {
+      habits.mark = mark;
+      return value;
     }
-    const tells = withPoint !== withComma && !(ambiguous && whole);
-    if (tells && !(column.marks & mark)) learn(column, mark, ambiguous);
-    return value;
+    const other = `"${String.fromCharCode(habits.mark)}"`;
+    return doubt(
+      decimalMark ? `decimalMark is ${other}` : `other cells have ${other} as decimal mark: set decimalMark`,
+    );
   };
-}
-
-/** An amount's value, whatever its unit, or NaN. It guesses at `1,234`, so it must never become a record's. */
-export function roughAmount(text: string, likelyMark: "." | ","): number {
-  if (text.length > MAX_DIGITS) return NaN;
-  const [, sign, body, exponent = ""] = NUMBER.exec(plainSigns(text.replace(/[\p{Sc}%]/gu, "").trim())) ?? [];
-  const digits = body && (readWith(likelyMark, body) ?? readWith(likelyMark === "." ? "," : ".", body));
-  return digits ? Number(sign + digits + exponent) : NaN;
 }
 
 function plainSigns(text: string): string {
@@ -84,39 +110,11 @@ function plainSigns(text: string): string {
 }
 
 /** The digits, with a point before any fraction, if `mark` can be the decimal mark. */
-function readWith(mark: string, body: string): string | undefined {
+function readWith(mark: string, body: string, grouped: boolean): string | undefined {
   const [whole, fraction, more] = body.split(mark);
-  if (more !== undefined || /\D/.test(fraction ?? "") || (/\D/.test(whole) && !GROUPED.test(whole))) return;
+  if (more !== undefined || /\D/.test(fraction ?? "")) return;
+  if (/\D/.test(whole) && !(grouped && GROUPED.test(whole))) return;
   return whole.replace(/\D/g, "") + (fraction === undefined ? "" : `.${fraction}`);
-}
-
-/** For a number such as `1,234` or `1.234`: the mark that the stream so far makes certain enough, or 0. */
-function chooseMark(body: string, { marks, habits }: Column, whole: boolean): Shown {
-  const own = body.includes(".") ? DECIMAL_POINT : DECIMAL_COMMA;
-  // Semicolons are what spreadsheets write where the decimal mark is a comma.
-  const pointIsUsual = habits.delimiter !== SEMICOLON;
-  const isOne = (shown: Shown) => shown === DECIMAL_POINT || shown === DECIMAL_COMMA;
-  if (isOne(marks)) return marks;
-  if (marks) return pointIsUsual && own === DECIMAL_POINT ? own : 0;
-  if (whole) {
-    if (isOne(habits.marks)) return habits.marks;
-    if (pointIsUsual && own === DECIMAL_COMMA) return DECIMAL_POINT;
-    if (body.endsWith("000")) return 0; // Both readings are whole numbers.
-    return pointIsUsual || own === DECIMAL_COMMA ? DECIMAL_POINT : DECIMAL_COMMA;
-  }
-  // Columns can differ, so another one is not trusted to make this number a thousand times larger,
-  // unless the delimiter says the same.
-  if (habits.marks === own) return own;
-  if (habits.marks & DECIMAL_COMMA) return 0;
-  if (own === DECIMAL_POINT) return pointIsUsual ? own : 0;
-  return habits.delimiter === COMMA ? habits.marks : 0;
-}
-
-function learn(column: Column, mark: Shown, assumed: boolean): void {
-  column.habits.assumedPoint ||= assumed && column.habits.marks === 0;
-  column.marks |= mark;
-  if (!assumed) column.habits.marks |= mark;
-  column.settledMark = column.marks === DECIMAL_POINT ? DOT : column.marks === DECIMAL_COMMA ? COMMA : -1;
 }
 
 function nonFinite(text: string): number | undefined {

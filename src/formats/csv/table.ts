@@ -1,9 +1,13 @@
+import { isCallbackFault } from "../../callback_fault.ts";
 import { DeserializationError } from "../../errors.ts";
 import type { Mismatch } from "../../types/mismatch.ts";
-import { type Cells, MAX_COLUMNS } from "./cells.ts";
-import { Column, type Habits } from "./column.ts";
-import type { Dialect } from "./dialect.ts";
-import type { ReadRow } from "./row_reader.ts";
+import { Scale, useScale } from "../../weight.ts";
+import { type Cells, MAX_COLUMNS, SPAN } from "./cells.ts";
+import { type Dialect, NONE } from "./dialect.ts";
+import { Habits } from "./habits.ts";
+import type { HeaderAgain } from "./header_again.ts";
+import type { CsvReadingOptions } from "./options.ts";
+import type { FieldReader, ReadRow } from "./row_reader.ts";
 
 /** In place of the position of a column that the file lacks. */
 export const NO_CELL = MAX_COLUMNS;
@@ -11,6 +15,10 @@ export const NO_CELL = MAX_COLUMNS;
 /** Where a stream's fields are. */
 export interface Layout {
   readonly read: ReadRow;
+  /** One for each field. */
+  readonly readers: readonly FieldReader[];
+  /** What reads every further cell, where the record is a list. */
+  readonly rest?: FieldReader;
   /** For each field, the position of its cell. */
   readonly positions: readonly number[];
   /** How many cells a row must have. */
@@ -19,8 +27,11 @@ export interface Layout {
   readonly most: number;
   /** The header's cells, if there is a header. */
   readonly header?: readonly string[];
-  /** Whether the header has quotes around every cell. */
+  readonly again?: HeaderAgain;
+  /** Whether the header has quotes around every cell, needed or not, so that those of an empty row mean nothing. */
   readonly quotesAll?: boolean;
+  /** Whether every field has a null or may be absent, so that a row of empty cells is a record. */
+  readonly takesNulls: boolean;
   /** What to add to an error about a row's width. */
   readonly advice?: string;
   /** What to add to an error about a value. */
@@ -30,15 +41,15 @@ export interface Layout {
 /** What one stream has shown of its rows. Every record of the stream is read through it. */
 export class Table {
   readonly dialect: Dialect;
-  /** One for each field. */
-  readonly columns: Column[];
   readonly layout: Layout;
   /** For each cell that may be filled, the number of the field that reads it, or -1. */
   readonly fieldAt: number[];
-  readonly #habits: Habits;
+  readonly habits: Habits;
+  readonly #hasNumbers: boolean;
+  readonly #hasDates: boolean;
 
   /** Throws an `unsupported` error if the cells cannot be told apart before they are decoded. */
-  constructor(dialect: Dialect, layout: Layout) {
+  constructor(dialect: Dialect, layout: Layout, options: CsvReadingOptions) {
     const { delimiter, quote, escape, encoding } = dialect;
     if (![delimiter, quote, escape].every((unit) => encoding.isDistinct(unit))) {
       const reason = `in ${encoding.name}, the delimiter, quote or escape is also part of other characters`;
@@ -46,90 +57,97 @@ export class Table {
     }
     this.dialect = dialect;
     this.layout = layout;
-    this.#habits = { delimiter, marks: 0, assumedPoint: false };
-    this.columns = layout.positions.map((cell) => new Column(cell, this.#habits));
+    this.habits = new Habits(delimiter, options);
+    const all = layout.rest ? [...layout.readers, layout.rest] : layout.readers;
+    this.#hasNumbers = all.some((reader) => reader.hasNumbers);
+    this.#hasDates = all.some((reader) => reader.hasDates);
     this.fieldAt = new Array(layout.most === NO_CELL && !layout.header ? 0 : layout.most).fill(-1);
     for (const [field, cell] of layout.positions.entries()) {
       if (cell < this.fieldAt.length) this.fieldAt[cell] = field;
     }
   }
 
-  /** For records that are lists, whose columns come as they are met. */
-  columnAt(cell: number): Column {
-    return this.columns[cell] ??= new Column(cell, this.#habits);
-  }
-
-  /** The row's record, or `undefined` if it has none. Throws what is wrong with it. */
+  /** The row's record. Throws what is wrong with it. */
   decode(cells: Cells): unknown {
-    const { layout } = this;
-    cells.quotedOnPurpose = undefined;
-    if (cells.fault !== undefined || cells.count < layout.least || cells.count > layout.most) {
-      const problem = this.#problemWith(cells);
-      if (problem) throw problem;
-    }
-    try {
-      return layout.read(cells, this);
-    } catch (error) {
-      if (!this.#repeatsHeader(cells)) throw error;
-    }
-  }
-
-  /** Files joined end to end, and reports in pages, have their header again further down. */
-  #repeatsHeader(cells: Cells): boolean {
-    const { header } = this.layout;
-    if (!header || cells.count !== header.length) return false;
-    try {
-      // `trim` drops the further file's byte-order mark too.
-      return header.every((title, cell) => cells.text(cell).trim() === title);
-    } catch {
-      return false; // Bad bytes, in a row that already has its error.
-    }
+    if (!this.#hasWidth(cells)) throw cells.fault ?? this.#wrongWidth(cells);
+    return this.layout.read(cells, this);
   }
 
   /** Throws the error for a cell that does not fit. */
   refuse(mismatch: Mismatch): never {
-    const { reason, path } = mismatch.toError();
-    throw new DeserializationError("invalid", reason + (this.layout.valueAdvice ?? ""), { path });
+    const error = mismatch.toError();
+    const { valueAdvice } = this.layout;
+    throw valueAdvice ? new DeserializationError("invalid", error.reason + valueAdvice, error) : error;
   }
 
-  /** What is wrong with the row, whatever its cells hold. */
-  #problemWith(cells: Cells): DeserializationError | undefined {
+  /** Whether a cell of the row has two readings, and nothing so far, in this row or another, decides. */
+  needsProof(cells: Cells): boolean {
+    const { habits } = this;
+    habits.wantsMark = habits.wantsOrder = false;
+    this.learnFrom(cells);
+    return habits.wantsProof;
+  }
+
+  /** Reads the row's numbers and dates for what they prove, in the file's order so that the type's has no say. */
+  learnFrom(cells: Cells): void {
+    const { habits, fieldAt, layout: { readers, rest } } = this;
+    const marks = this.#hasNumbers && habits.mark === NONE;
+    const orders = this.#hasDates && habits.order === undefined;
+    if (!(marks || orders) || !this.#hasWidth(cells)) return;
+    for (let cell = 0; cell < cells.count; cell++) {
+      const reader = rest ? readers[cell] ?? rest : fieldAt[cell] >= 0 ? readers[fieldAt[cell]] : undefined;
+      if (reader?.mayProve(cells, cell, marks, orders)) attempt(() => reader.readBare(cells, cell, habits));
+    }
+  }
+
+  /** Whether the row reads without an error, in either reading of a cell that has two. */
+  fits(cells: Cells): boolean {
+    const { habits } = this;
+    const { mark, order } = habits;
+    habits.onTrial = true;
+    const fits = this.#hasWidth(cells) && attempt(() => this.layout.read(cells, this));
+    Object.assign(habits, { onTrial: false, mark, order });
+    return fits;
+  }
+
+  /** Whether the row is empty, and no record. Excel leaves such rows behind, and PostgreSQL writes nulls so. */
+  isGap(cells: Cells): boolean {
+    if (cells.fault || !cells.isEmpty) return false;
+    const { header, least, most, takesNulls, quotesAll } = this.layout;
+    const hasSpaces = !cells.every((cell) => cells.spans[cell * SPAN] === cells.spans[cell * SPAN + 1]);
+    const full = cells.count >= (header ? least : most);
+    const quoted = cells.hasQuotes && !(quotesAll && cells.count > 1);
+    const meant = quoted || (full && (takesNulls || hasSpaces)) || (!header && cells.count > 1);
+    return !(meant && this.fits(cells));
+  }
+
+  #hasWidth(cells: Cells): boolean {
+    const { least, most, header } = this.layout;
+    if (cells.fault !== undefined || cells.count < least) return false;
+    // Empty cells at the end are harmless, unless a delimiter in some text has pushed the last value along.
+    return cells.count <= most || cells.filled <= (header && cells.count > header.length ? least : most);
+  }
+
+  #wrongWidth(cells: Cells): DeserializationError {
     const { least, most, header, advice = "" } = this.layout;
     const short = cells.count < least;
-    // Empty cells at the end are harmless, unless a delimiter in some text has pushed the last value along.
-    const long = cells.filled > (header && cells.count > header.length ? least : most);
-    if (cells.fault || !(short || long)) return cells.fault;
     const expected = short || header ? least : most;
     const wanted = `${expected} cell${expected === 1 ? "" : "s"}${header ? " as in the header" : ""}`;
     const got = short ? cells.count : `${cells.filled}; text that holds the delimiter needs quotes`;
     const reason = `expected ${wanted}, got ${got}`;
     return new DeserializationError("malformed", reason + advice, { incomplete: short });
   }
+}
 
-  /** Whether the row reads without an error. */
-  fits(cells: Cells): boolean {
-    try {
-      this.decode(cells);
-      return true;
-    } catch (error) {
-      if (error instanceof DeserializationError) return false;
-      throw error;
-    }
-  }
-
-  /** Whether the row is only a gap between records. Empty cells are a record where nothing else explains them. */
-  isGap(cells: Cells): boolean {
-    if (cells.fault || !cells.isEmpty) return false;
-    const { header, quotesAll } = this.layout;
-    const deliberate = cells.hasQuotes ? !quotesAll : cells.count > 1 && !header;
-    return !(deliberate && this.fits(cells));
-  }
-
-  /** Whether the row's quotes mean something, as in `""` for empty text, or merely stand around every cell. */
-  quotesOnPurpose(cells: Cells): boolean {
-    const { header, quotesAll } = this.layout;
-    if (quotesAll) return false;
-    return cells.quotedOnPurpose ??= !cells.every((cell) => cells.isQuoted(cell)) ||
-      (header !== undefined && !cells.isEmpty);
+/** Reads something only to look at it. Whatever is wrong is reported when the row is read for its record. */
+function attempt(read: () => unknown): boolean {
+  const outer = useScale(new Scale());
+  try {
+    read();
+    return true;
+  } catch (error) {
+    return isCallbackFault(error); // A fault of the user's code must come out, so the row must be read.
+  } finally {
+    useScale(outer);
   }
 }

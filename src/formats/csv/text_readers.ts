@@ -1,143 +1,190 @@
 // The text of a cell to a value. This is the reference, and writes every error about a cell.
 import { absentValue } from "../../types/check.ts";
+import { bestMismatch } from "../../types/choices.ts";
 import { collectionOf } from "../../types/collections.ts";
-import { assembler, optionalOf } from "../../types/composite.ts";
-import { textParser } from "../../types/from_text.ts";
-import { Mismatch, show } from "../../types/mismatch.ts";
-import { admitsNull, type CompositeShape, unwrap } from "../../types/shape.ts";
-import type { TypeInformation } from "../../types/type_information.ts";
+import { assembler } from "../../types/composite.ts";
 import { fieldOf } from "../../types/fields.ts";
-import type { Column } from "./column.ts";
-import type { CsvReadingOptions } from "./options.ts";
-import { dateReader } from "./spelled_dates.ts";
-import { numberReader } from "./spelled_numbers.ts";
+import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
+import { Mismatch, show } from "../../types/mismatch.ts";
+import type { AnyOfShape, BareType, CollectionShape, CompositeShape } from "../../types/shape.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
+import { weightOf, weightOfContent } from "../../types/weights.ts";
+import { admitsNull, findWrapper, optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
+import { charge, ELEMENT, rewind, STRING, weighed } from "../../weight.ts";
+import { Doubt, type Habits } from "./habits.ts";
+import { type CsvReadingOptions, nullLiteralsOf, SQL_NULL } from "./options.ts";
+import { namesOf, type ReadValue, scalarReader } from "./scalar_readers.ts";
+import type { Place } from "./spelled_numbers.ts";
 
 /**
- * Returns the value, `undefined` if it is absent, or a {@link Mismatch}. Text that is `literal` was quoted on
- * purpose, so it does not stand for null.
+ * Returns the value, `undefined` if it is absent, or a {@link Mismatch}. Text that is `literal` was quoted or
+ * escaped, so it does not stand for null.
  */
-export type ReadText = (text: string, column: Column, literal: boolean) => unknown;
-type ReadValue = (text: string, column: Column) => unknown;
+export type ReadText = (text: string, habits: Habits, literal: boolean) => unknown;
 
-// With the words of people and spreadsheets in German, French, Spanish, Portuguese, Italian and Dutch.
-const TRUE = /^(true|t|yes|y|on|1|wahr|vrai|verdadero|verdadeiro|vero|waar|ja|oui|s[iíì]|sim)$/;
-const FALSE = /^(false|f|no|n|off|0|falsch|faux|falso|onwaar|nein|non|não|nee)$/;
 const NULL_WORD = /^(null|none|nil|#?n\/?a|\\N|-)$/i;
 
-/** Text as it is compared where letter case and the way it was typed do not matter. */
-export function fold(text: string): string {
-  // Normalizing takes quadratic time in a run of combining marks, and no name is that long.
-  return (text.length > 1024 ? text : text.normalize("NFKC")).trim().toLowerCase();
+/** GENERIC admits null too, but its cells are text, and so is an empty one. */
+export function isNullable(type: TypeInformation): boolean {
+  return unwrap(type).shape.kind === "GENERIC"
+    ? findWrapper(type, "NULLABLE") !== undefined
+    : admitsNull(type);
 }
 
-export function textReader(type: TypeInformation, options: CsvReadingOptions): ReadText {
-  const bare = unwrap(type);
-  const { kind } = bare.shape;
-  const { nullLiteral } = options;
-  const read = valueReader(bare, options);
-  const optional = optionalOf(type);
-  // GENERIC admits null too, but its cells are text, and so is an empty one.
-  const nullable = admitsNull(type) && (optional?.inner ?? type).shape.kind !== "GENERIC";
-  const isText = kind === "STRING" || kind === "GENERIC";
-  const mayBeEmpty = isText || kind === "BYTES" || "element" in bare.shape ||
-    (bare.shape.kind === "ENUM" && bare.shape.names.includes(""));
-  const keepsSpaces = mayBeEmpty || kind === "CHAR" || kind === "ENUM" || "fields" in bare.shape;
-  const missing = () => nullable ? null : absentValue(fieldOf("", type));
+/** Whether a cell of this type is its value, whatever it holds. */
+export function isText(type: TypeInformation): boolean {
+  const { kind } = unwrap(type).shape;
+  return kind === "STRING" || kind === "GENERIC";
+}
 
-  return (text, column, literal) => {
-    const trimmed = isText ? text : text.trim();
-    if (nullLiteral && trimmed === nullLiteral && !(literal && keepsSpaces)) {
-      if (nullable || (kind === "GENERIC" && !optional)) return null;
-      return optional ? missing() : new Mismatch(String(type), "the nullLiteral", "use Types.NULLABLE");
-    }
-    if (trimmed === "" && !(kind === "CHAR" && text.length === 1)) {
-      const meantEmpty = literal || (nullLiteral && nullable);
-      if ((nullable || optional) && !(mayBeEmpty && meantEmpty)) return missing();
-      if (!mayBeEmpty) return emptyCell(type);
-    }
-    const value = read(keepsSpaces ? text : trimmed, column);
-    if (!(value instanceof Mismatch && NULL_WORD.test(trimmed))) return value;
-    return new Mismatch(String(type), show(text), "if that means null, set nullLiteral");
+/** Whether the text is a list as PostgreSQL, JSON or Python writes it. */
+export function isBracketed(text: string): boolean {
+  return /^\s*[[{]/.test(text) && /[\]}]/.test(text.trimEnd().slice(-1));
+}
+
+/** Whether `\N` may have been meant as null in a cell of this type, with no `nullLiteral` to say. */
+export function suspectsNull(type: TypeInformation, { nullLiteral, escape }: CsvReadingOptions): boolean {
+  return nullLiteral === undefined && (isNullable(type) || optionalOf(type) !== undefined || escape === "\\");
+}
+
+function hasEmptyValue(type: TypeInformation): boolean {
+  const { shape } = unwrap(type);
+  if (shape.kind === "ANY_OF") return shape.options.some(hasEmptyValue);
+  return isText(type) || TRAITS[shape.kind].bytes || isCollection(shape) || namesOf(shape).includes("");
+}
+
+/** Returns what gives an absent value its default, and runs a user's tests on any other. */
+export function finisherOf(type: TypeInformation): (value: unknown) => unknown {
+  const refine = refinerOf(type);
+  const field = fieldOf("", type);
+  return (value) => {
+    if (value === undefined) return absentValue(field);
+    return refine === undefined || value instanceof Mismatch ? value : refine(value);
   };
 }
 
-function emptyCell(type: TypeInformation): Mismatch {
-  return new Mismatch(
-    String(type),
-    "an empty cell",
-    "use Types.NULLABLE or Types.OPTIONAL if it may be empty",
-  );
+/** What it returns is owed {@link finisherOf}. */
+export function textReader(type: TypeInformation, options: CsvReadingOptions, place: Place): ReadText {
+  const bare = unwrap(type);
+  const { kind } = bare.shape;
+  const name = String(type);
+  const nulls = nullLiteralsOf(options);
+  const emptyIsText = nulls.length > 0 && !nulls.includes("");
+  const read = valueReader(bare, options, place);
+  const optional = optionalOf(type);
+  const nullable = isNullable(type);
+  const suspicious = suspectsNull(type, options);
+  const asItIs = isText(type);
+  const mayBeEmpty = hasEmptyValue(type);
+  const keepsSpaces = mayBeEmpty || TRAITS[kind].text || namesOf(bare.shape).length > 0 ||
+    !isScalar(bare.shape);
+  const mayBeNull = (text: string) => new Mismatch(name, show(text), "if that means null, set nullLiteral");
+
+  return (text, habits, literal) => {
+    const trimmed = asItIs ? text : text.trim();
+    if (trimmed !== "" && nulls.includes(trimmed) && !(literal && keepsSpaces)) {
+      if (nullable || (kind === "GENERIC" && !optional)) return null;
+      return optional ? undefined : new Mismatch(name, "the nullLiteral", "use Types.NULLABLE");
+    }
+    if (suspicious && trimmed === SQL_NULL && !literal) return mayBeNull(text);
+    if (trimmed === "" && !(kind === "CHAR" && text.length === 1)) {
+      const meantEmpty = literal || (emptyIsText && nullable);
+      if ((nullable || optional) && !(mayBeEmpty && meantEmpty)) return nullable ? null : undefined;
+      if (!mayBeEmpty) {
+        return new Mismatch(name, "an empty cell", "use Types.NULLABLE or Types.OPTIONAL if it may be empty");
+      }
+    }
+    const value = read(keepsSpaces ? text : trimmed, habits);
+    return value instanceof Mismatch && NULL_WORD.test(trimmed) ? mayBeNull(text) : value;
+  };
 }
 
-function valueReader(type: TypeInformation, options: CsvReadingOptions): ReadValue {
+/** For a value within a cell. */
+function partReader(type: TypeInformation, options: CsvReadingOptions, place: Place): ReadText {
+  const read = textReader(type, options, place);
+  const finish = finisherOf(type);
+  const weight = ELEMENT + ownWeight(type);
+  return (text, habits, literal) => {
+    const value = read(text, habits, literal);
+    charge(weight + weightOfContent(value));
+    return finish(value);
+  };
+}
+
+/** What a value of a cell weighs, before its characters and its parts. */
+export function ownWeight(type: TypeInformation): number {
+  return isText(type) ? STRING : weightOf(unwrap(type));
+}
+
+function valueReader(type: BareType, options: CsvReadingOptions, place: Place): ReadValue {
   const { shape } = type;
-  const wrong = (text: string) => new Mismatch(String(type), show(text));
-  if ("fields" in shape) return nestedReader(type, shape, options);
-  if ("element" in shape) {
-    const read = textReader(shape.element, options);
-    return (text, column) => {
-      const elements: unknown[] = [];
-      for (const part of text.trim() === "" ? [] : partsOf(text, options)) {
-        const element = read(part, column, false);
-        if (element instanceof Mismatch) return element.under(elements.length);
-        elements.push(element);
-      }
-      return collectionOf(shape, elements);
-    };
-  }
+  if (isScalar(shape)) return scalarReader(type, shape, options, place);
+  if (isCollection(shape)) return listReader(type, shape, options);
+  if (isComposite(shape)) return nestedReader(type, shape, options);
   switch (shape.kind) {
-    case "STRING":
     case "GENERIC":
       return (text) => text;
-    case "VOID":
-      return wrong;
-    case "CHAR":
-      return (text) => text.length === 1 ? text : text.trim().length === 1 ? text.trim() : wrong(text);
-    case "BOOLEAN":
-      return (text) => TRUE.test(fold(text)) || (FALSE.test(fold(text)) ? false : wrong(text));
-    case "ENUM": {
-      const exact = new Map(shape.names.map((name) => [name, name]));
-      const folded = Map.groupBy(shape.names, fold);
-      return (text) => {
-        const name = exact.get(text) ?? exact.get(text.trim());
-        const alike = name === undefined ? folded.get(fold(text)) : [name];
-        return alike?.length === 1 ? alike[0] : wrong(text);
-      };
-    }
-    case "BYTES": {
-      const parse = textParser(type)!;
-      // Databases export bytes in hex, which may also be valid base64.
-      return (text) =>
-        /^(0|\\)x[\da-f]{6,}$/i.test(text)
-          ? new Mismatch("BYTES", show(text), "it looks like hex, not base64")
-          : parse(text);
-    }
-    case "DATE":
-    case "INSTANT":
-    case "LOCAL_DATE":
-    case "LOCAL_TIME":
-    case "LOCAL_DATE_TIME":
-      return dateReader(type, options);
-    default:
-      return numberReader(type, options.decimalMark);
+    case "ANY_OF":
+      return anyOfReader(type, shape, options, place);
+    case "MAP":
+    case "RECORD":
+    case "EITHER":
+    case "UNION":
+      throw new TypeError(`A cell cannot hold ${type}`);
   }
 }
 
-function partsOf(text: string, { arrayDelimiter = ";" }: CsvReadingOptions): string[] {
-  return text.split(arrayDelimiter);
+function anyOfReader(type: BareType, shape: AnyOfShape, options: CsvReadingOptions, place: Place): ReadValue {
+  const readers = shape.options.map((option) => partReader(option, options, place));
+  return (text, habits) => {
+    const mismatches = [];
+    const before = weighed();
+    for (const read of readers) {
+      const value = read(text, habits, true);
+      // A number with two readings is still a number, and no later option may take it.
+      if (!(value instanceof Mismatch) || value instanceof Doubt) return value;
+      mismatches.push(value);
+      rewind(before);
+    }
+    return bestMismatch(mismatches, () => new Mismatch(String(type), show(text)));
+  };
 }
 
-function nestedReader(type: TypeInformation, shape: CompositeShape, options: CsvReadingOptions): ReadValue {
-  const readers = shape.fields.map((field) => textReader(field.type, options));
+function listReader(type: BareType, shape: CollectionShape, options: CsvReadingOptions): ReadValue {
+  const { arrayDelimiter = ";" } = options;
+  const readEach = partReader(shape.element, options, "element");
+  const readOnly = options.arrayDelimiter ? readEach : partReader(shape.element, options, "only element");
+  return (text, habits) => {
+    if (isBracketed(text)) {
+      const advice =
+        `a list has no brackets, and "${arrayDelimiter}" between its elements; see arrayDelimiter`;
+      return new Mismatch(String(type), show(text), advice);
+    }
+    const elements: unknown[] = [];
+    const read = text.includes(arrayDelimiter) ? readEach : readOnly;
+    for (let start = text.trim() === "" ? Infinity : 0; start <= text.length;) {
+      const found = text.indexOf(arrayDelimiter, start);
+      const end = found < 0 ? text.length : found;
+      const element = read(text.slice(start, end), habits, false);
+      if (element instanceof Mismatch) return element.under(elements.length);
+      elements.push(element);
+      start = end + arrayDelimiter.length;
+    }
+    return collectionOf(shape, elements);
+  };
+}
+
+function nestedReader(type: BareType, shape: CompositeShape, options: CsvReadingOptions): ReadValue {
+  const readers = shape.fields.map((field) => partReader(field.type, options, "cell"));
   const assemble = assembler(shape);
-  return (text, column) => {
-    const parts = partsOf(text, options);
+  return (text, habits) => {
+    const parts = text.split(options.arrayDelimiter ?? ";", readers.length + 1);
     if (parts.length !== readers.length) {
       return new Mismatch(String(type), show(text), `it needs ${readers.length} parts; see arrayDelimiter`);
     }
-    const values = parts.map((part, i) => readers[i](part, column, false));
+    const values = parts.map((part, i) => readers[i](part, habits, false));
     const bad = values.findIndex((value) => value instanceof Mismatch);
     if (bad < 0) return assemble(values);
-    return (values[bad] as Mismatch).under(shape.positional ? bad : shape.fields[bad].name);
+    return (values[bad] as Mismatch).under(shape.positional ? bad : shape.fields[bad].wireName);
   };
 }

@@ -1,48 +1,84 @@
 import { clip, DeserializationError } from "../../errors.ts";
-import { TAB } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Cells } from "./cells.ts";
 import type { Dialect } from "./dialect.ts";
 import type { CsvFormat } from "./format.ts";
-import { readingsOf, tableUnder } from "./readings.ts";
+import type { Look } from "./lookahead.ts";
+import { isComment, readingsOf, tableUnder, twoDelimiters } from "./readings.ts";
+import { split } from "./scanner.ts";
 import { failedAt, type Found, type Search } from "./search.ts";
 import type { Table } from "./table.ts";
 
-/** What exports put above a table: `# Source`, `Exported: today`, or the fence of a Markdown block. */
-const NOTE = /^(#\s|```)|: /;
-/** A note that stays one, even with a comma in it. */
-const LABELLED_COMMENT = /^#\s.*: /;
 const LETTER = /\p{L}/u;
+const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u;
 
-/** Finds a header that no field names can be matched against. A row of one cell above it is a title. */
+/** One way to split the row that may be the header. */
+interface Candidate {
+  readonly dialect: Dialect;
+  readonly least: number;
+  readonly most: number;
+}
+
+/**
+ * Finds a header that no field names can be matched against. A row of one cell is the header of one column,
+ * unless the rows around it prove it to be a title.
+ */
 export class UnnamedHeaderSearch implements Search {
   failure?: Frame;
   readonly #format: CsvFormat;
-  /** A first row of one cell. Only the next row shows whether it is a title or the header of one column. */
-  #lone?: { table: Table; text: string; padded: boolean };
-  /** Whether that row and the next both looked like titles, so that only a wider row can be the header. */
-  #severalTitles = false;
+  /** A first row of one cell, with its table if it can still be the header. */
+  #lone?: { table?: Table; text: string };
+  /** Whether the row above is a comment, or is filled out with empty cells. */
+  #afterSureTitle = false;
+  #candidates: Candidate[] = [];
+  #numberBelow = false;
 
   constructor(format: CsvFormat) {
     this.#format = format;
   }
 
-  offer(frame: Frame, dialect: Dialect, afterBlank: boolean): Found | Frame | undefined {
+  /** The rows below decide between two delimiters, and a number in the first shows that words above it are titles. */
+  lookBelow(frame: Frame, dialect: Dialect): Look | undefined {
+    const { least } = this.#format.byPosition;
+    const wide = readingsOf(frame, dialect).filter((cells) => !cells.fault && cells.filled > 1);
+    const exact = wide.filter((cells) => cells.filled === least);
+    this.#candidates = (exact.length > 0 ? exact : wide)
+      .map(({ dialect, filled, count }) => ({ dialect, least: filled, most: count }));
+    this.#numberBelow = false;
+    if (this.#candidates.length < (this.#lone ? 1 : 2) || isComment(frame, dialect)) return;
+
+    return (row, { isEmpty }) => {
+      if (row.error || isEmpty) return "more";
+      const fitting = this.#candidates.filter(({ dialect, least, most }) => {
+        const cells = split(row, dialect);
+        if (cells.fault || cells.count < least || cells.filled > most) return false;
+        this.#numberBelow ||= !cells.every((cell) => !NUMBER.test(cells.title(cell)));
+        return true;
+      });
+      if (fitting.length > 0) this.#candidates = fitting;
+      return this.#candidates.length > 1 ? "more" : "enough";
+    };
+  }
+
+  offer(frame: Frame, dialect: Dialect, afterBlank: boolean): Found | Frame | "skip" | "held" {
     const { byPosition: { least, positions }, options } = this.#format;
     const readings = readingsOf(frame, dialect);
-    const cells = readings.find((each) => each.filled === least && !each.fault && least > 1) ??
-      readings.reduce((best, each) => likelihood(each) > likelihood(best) ? each : best);
+    const candidates = this.#candidates;
+    const cells = candidates.length > 0
+      ? split(frame, candidates[0].dialect)
+      : readings.find((each) => !each.fault) ?? readings[0];
     const { filled, count } = cells;
     const titles = cells.trimmedTexts();
-    const header = (): Found | Frame =>
-      cells.fault
-        ? failedAt(frame, cells.fault)
-        : { table: tableUnder(cells, positions, this.#format), row: "header" };
+    const table = () => tableUnder(cells, positions, this.#format);
     const fail = (reason: string) => failedAt(frame, new DeserializationError("malformed", reason));
+    const header = (): Found | Frame => {
+      if (candidates.length > 1) return failedAt(frame, twoDelimiters("the header", candidates));
+      return cells.fault ? failedAt(frame, cells.fault) : { table: table(), row: "header" };
+    };
 
     if (filled < least) {
       this.failure ??= fail(`no header has ${least} cells: see the header and delimiter options`);
-      return;
+      return "skip";
     }
     if (least > 0 || options.skipRows !== undefined) return header();
 
@@ -53,31 +89,28 @@ export class UnnamedHeaderSearch implements Search {
         `"${clip(lone?.text ?? text)}" could be a title or the header of one column: ` +
           "set skipRows to the number of rows above the header",
       );
-    if (filled > 1 && !LABELLED_COMMENT.test(text)) {
-      if (!lone) return header();
-      const wasTitle = lone.padded || afterBlank || lone.text.includes(" ");
-      return wasTitle && titles.some((title) => LETTER.test(title)) ? header() : unclear();
+    const comment = isComment(frame, dialect) && (filled === 1 || text.includes(": "));
+    if (filled > 1 && !comment) {
+      return !lone || this.#isHeader(cells, afterBlank) ? header() : unclear();
     }
-    if (lone) {
-      const couldBeHeader = LETTER.test(text) || (filled === 0 && !lone.padded);
-      const setApart = lone.padded || ((afterBlank || filled === 0) && lone.text.includes(" "));
-      if (!couldBeHeader || !setApart) return { table: lone.table, row: "record" };
-      this.failure ??= unclear();
-      this.#lone = undefined;
-      this.#severalTitles = true;
-    } else if (NOTE.test(text)) {
-      this.failure ??= unclear();
-    } else if (!this.#severalTitles) {
-      this.failure = undefined;
-      this.#lone = { table: tableUnder(cells, positions, this.#format), text, padded: count > 1 };
+    if (lone?.table) {
+      const setApart = this.#afterSureTitle || (afterBlank && lone.text.includes(" "));
+      if (!setApart || !LETTER.test(text)) return { table: lone.table, row: "record" };
     }
+    this.#afterSureTitle = comment || count > 1;
+    // A note such as `Exported: today` may have further ones below it, so only a wider row can settle that.
+    const mayBeHeader = !lone && (cells.isQuoted(0) || !(comment || text.includes(": ")));
+    this.#lone = { table: mayBeHeader ? table() : undefined, text: lone?.text ?? text };
+    if (mayBeHeader) return "held";
+    this.failure ??= unclear();
+    return "skip";
   }
-}
 
-/** A mark with a space after it is more likely punctuation than a delimiter, and a tab is seldom text. */
-function likelihood(cells: Cells): number {
-  if (cells.fault) return 0;
-  let score = cells.dialect.delimiter === TAB ? 1.25 : 1;
-  for (let cell = 1; cell < cells.count; cell++) score += cells.isPadded(cell) ? 0.01 : 1;
-  return score;
+  /** Whether a row of several cells is no value of one column, such as `Smith, John`. */
+  #isHeader(cells: Cells, afterBlank: boolean): boolean {
+    const isWords = cells.every((cell) => !NUMBER.test(cells.title(cell)));
+    if (this.#afterSureTitle || (isWords && this.#numberBelow)) return true;
+    return afterBlank && this.#lone!.text.includes(" ") && LETTER.test(cells.trimmedTexts().join("")) &&
+      cells.every((cell) => !cells.isPadded(cell));
+  }
 }

@@ -29,7 +29,11 @@ interface Definition {
   readonly pipe?: readonly { readonly kind: string }[];
 }
 
-const definitionOf = (schema?: object): Definition => (schema as Definition)?._zod?.def ?? schema ?? {};
+/** Another library's schema shows nothing. ArkType's has an `in` too, which is that schema again. */
+function definitionOf(schema?: object): Definition {
+  const vendor = (schema as Partial<StandardSchema> | undefined)?.["~standard"]?.vendor;
+  return (schema as Definition)?._zod?.def ?? (vendor === "valibot" ? schema! : {});
+}
 
 /** The columns of what a validator takes. Without a validator, every column is text. */
 export function validatorForm(validator?: StandardSchema): RecordForm {

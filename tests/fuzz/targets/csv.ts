@@ -14,10 +14,10 @@ import { NUMBERS, TEXT, TIMES, words } from "../words.ts";
 const { BOOLEAN, DOUBLE, GENERIC, INT, LIST, LONG, NULLABLE, OPTIONAL, POJO, STRING } = Types;
 
 // The plain decoder has shortcuts of its own. Here it goes without, so that the text readers judge them all.
-const { read } = FieldReader.prototype;
-FieldReader.prototype.read = function (...cell) {
+const { readBare } = FieldReader.prototype;
+FieldReader.prototype.readBare = function (...cell) {
   if (isGenerationRefused()) Object.assign(this, { quick: undefined });
-  return read.apply(this, cell);
+  return readBare.apply(this, cell);
 };
 
 const WORDS = [
@@ -52,6 +52,22 @@ export default [
     "n;x;any;price;b\n1;2,5;1,5;3;0\n2;1.234,5;7;1,25;1",
   ),
   file(
+    "rows that wait",
+    POJO({ x: DOUBLE, on: NULLABLE(Types.LOCAL_DATE), who: STRING }),
+    {},
+    "who;x;on\r\nA;1.234;1/2/2026\r\n\r\nB;2;\r\nTotal;2,5;13/2/2026\r\n\ufeffwho;x;on\r\nSam;1;\r\n;;\r\n",
+  ),
+  file(
+    "choices",
+    POJO({
+      id: Types.NAMED("ID no", Types.ANY_OF(DOUBLE, LIST(INT), Types.LITERAL("none"))),
+      raw: Types.HEX,
+      n: Types.CHECKED(INT, (n) => n > 0, "positive"),
+    }, { rest: "keep" }),
+    { nullLiteral: ["NA", ""] },
+    "ID no,raw,n,x\n1.5,\\xff00,1,a\n1;2,,2,NA\nnone,0xAB,3,\n",
+  ),
+  file(
     "times",
     Times,
     {},
@@ -65,6 +81,7 @@ export default [
     PEOPLE,
     "# Note: x\n\na\ta\t\n1\t2\t\n",
     "only\nx\ny",
+    "A title\na;b,c\n1;2,5\n2;3\nb,c;a\n",
     "```\nk,n\na,1\nb,2\nSum,4\n```",
   ),
   file("lists", LIST(NULLABLE(DOUBLE)), { delimiter: "|", trim: true }, '1 | 2.5 |\n"3"\n'),

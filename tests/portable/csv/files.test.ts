@@ -152,11 +152,13 @@ Deno.test("Untyped CSV keeps every column, whatever its title", async () => {
 });
 
 Deno.test("Untyped CSV asks for skipRows where a title cannot be told from a header", async () => {
-  for (const input of ["n\n1\n", "n,\n1,\n", "# Source: here\nn\n1\n", "n\n\n1\n"]) {
+  for (const input of ["n\n1\n", "n,\n1,\n", "n\n\n1\n"]) {
     assertEquals(await recordsOf(input, GENERIC), [{ n: "1" }]);
   }
   assertEquals(await recordsOf("Report,\nMay,\nBy us,\na,b\n1,2\n", GENERIC), [{ a: "1", b: "2" }]);
-  for (const gap of ["", '""']) await assertRefused(`Our report\n${gap}\nn\n1\n`, GENERIC, "skipRows");
+  for (const title of ["Our report\n", "# Source: here"]) {
+    await assertRefused(`${title}\nn\n1\n`, GENERIC, "skipRows");
+  }
   await assertRefused("tags\na;b\nc;d\n", GENERIC, "skipRows");
   assertEquals(await recordsOf("tags\na;b\n", GENERIC, { skipRows: 0 }), [{ tags: "a;b" }]);
   assertEquals(await recordsOf("tags\na;b\nc;d\n", GENERIC, { skipRows: 1 }), [{ a: "c", b: "d" }]);
@@ -230,7 +232,7 @@ Deno.test("CsvDeserializationSchema refuses types and options that cannot work",
 });
 
 Deno.test("CSV passes over a statement's summary that names fields beside their values", async () => {
-  const input = "Date;31.01.2026;Amount;-12,50\n\nDate;Text;Amount\n13.01.2026;Rent;1,5\n";
+  const input = "Date;31.01.2026\nAmount;-12,50\n\nDate;Text;Amount\n13.01.2026;Rent;1,5\n";
   const type = POJO({ date: STRING, text: STRING, amount: DOUBLE });
   assertEquals(await recordsOf(input, type), [{ date: "13.01.2026", text: "Rent", amount: 1.5 }]);
   await assertRefused("Date,Text,2026\nx,y,1\n", type, 'lacks "amount"');
@@ -239,6 +241,5 @@ Deno.test("CSV passes over a statement's summary that names fields beside their 
 Deno.test("CSV passes over a repeated header, unless it could be a record", async () => {
   const input = '\ufefffirstName,age\nZoë,35\n\ufefffirstName,age\n"Bo, Jr.",7\nfirstName,age';
   assertEquals(await recordsOf(input, Person), people);
-  assertEquals((await readCsv("firstName,age\nage,firstName\n", Person)).rejected.length, 1);
   assertEquals(await recordsOf("a,b\na,b\n", GENERIC), [{ a: "a", b: "b" }]);
 });

@@ -1,7 +1,14 @@
 // Shorthand for the CSV tests. Every input is read under several chunkings.
 import { assertEquals, assertStringIncludes } from "@std/assert";
-import { CsvDeserializationSchema, type CsvReadingOptions, type TypeLike } from "../../../mod.ts";
-import { type Chunk, readAnyCut } from "../../support/streams.ts";
+import {
+  CsvDeserializationSchema,
+  type CsvReadingOptions,
+  type CsvSerializationOptions,
+  CsvSerializationSchema,
+  SerializationStream,
+  type TypeLike,
+} from "../../../mod.ts";
+import { type Chunk, concat, readAnyCut } from "../../support/streams.ts";
 
 /** The outcome, with bad rows set aside. */
 export function readCsv<T>(input: Chunk, type: TypeLike<T>, options?: CsvReadingOptions) {
@@ -30,6 +37,26 @@ export async function assertRefused(
   assertEquals(records, []);
   assertStringIncludes(String(error?.message), mention);
   return error!;
+}
+
+/** Checks that the first fault names `mention`, whether it costs a row or the stream. */
+export async function assertFault(
+  input: Chunk,
+  type: TypeLike,
+  mention: string,
+  options?: CsvReadingOptions,
+) {
+  const { records, rejected, error } = await readCsv(input, type, options);
+  assertStringIncludes(String((rejected[0] ?? error)?.message), mention);
+  return records;
+}
+
+/** The file that a stream of these records becomes. */
+export async function writeCsv(type: TypeLike, records: unknown[], options?: CsvSerializationOptions) {
+  const rows = ReadableStream.from(records).pipeThrough(
+    new SerializationStream(new CsvSerializationSchema(type, options)),
+  );
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(concat(...await Array.fromAsync(rows)));
 }
 
 export function utf16(text: string, littleEndian = true): Uint8Array {

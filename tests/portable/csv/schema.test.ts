@@ -1,5 +1,6 @@
 // Messages, subclasses and validators.
 import { assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
+import { type as ark } from "arktype";
 import * as v from "valibot";
 import * as z from "zod";
 import {
@@ -11,7 +12,7 @@ import {
   Types,
 } from "../../../mod.ts";
 import { bytes, cut, drain, read, readAnyCut, text } from "../../support/streams.ts";
-import { readCsv, recordsOf } from "./reading.ts";
+import { readCsv, recordsOf, writeCsv } from "./reading.ts";
 
 const Entry = Types.POJO({ k: Types.STRING, v: Types.DOUBLE });
 type Entry = { k: string; v: number };
@@ -134,4 +135,9 @@ Deno.test("CSV gives text to any other validator, and waits for an asynchronous 
     (await read(["a,b\n1,\n2,x\n"], new CsvDeserializationSchema(echo), messages)).records,
     expected,
   );
+});
+
+Deno.test("CSV reads and writes for an ArkType schema", async () => {
+  const Named = ark({ name: "string" });
+  assertEquals(await recordsOf(await writeCsv(Named, [{ name: "Ann" }]), Named), [{ name: "Ann" }]);
 });

@@ -2,80 +2,52 @@ import { assertEquals, assertStringIncludes } from "@std/assert";
 import { type TypeLike, Types } from "../../../mod.ts";
 import { readCsv, recordsOf, utf16 } from "./reading.ts";
 
-const { STRING, INT, DOUBLE, POJO, NULLABLE, GENERIC } = Types;
+const { STRING, POJO, GENERIC } = Types;
+const TYPES: TypeLike[] = [GENERIC, POJO({ name: STRING })];
 
-/** Checks which lines are refused as totals, typed and untyped, and that `totals` settles them. */
-async function assertTotalsAt(lines: number[], input: string): Promise<void> {
-  const rows = input.split("\n").length - 1;
-  const types: TypeLike[] = [GENERIC, POJO({ name: STRING })];
-  for (const type of types) {
-    const { records, rejected } = await readCsv(input, type);
-    assertEquals([rejected.map((error) => error.line), records.length], [lines, rows - lines.length], input);
-    for (const error of rejected) assertStringIncludes(error.message, "set totals");
-    assertEquals((await recordsOf(input, type, { totals: "keep" })).length, rows);
-    if (lines.length > 0) assertEquals(await recordsOf(input, type, { totals: "skip" }), records);
-  }
-}
-
-Deno.test("CSV does not take a row of totals for a record unless told to", async () => {
-  const type = POJO({ item: STRING, unit: STRING, price: DOUBLE });
-  const input = "item,unit,price\nTotal,litre,2\nGrand Total,,2\n";
-  const oil = { item: "Total", unit: "litre", price: 2 };
-  const { records, rejected } = await readCsv(input, type);
-  assertEquals([records, rejected[0].line], [[oil], 3]);
-  assertStringIncludes(rejected[0].message, "set totals");
-  assertEquals(await recordsOf(input, type, { totals: "skip" }), [oil]);
-  assertEquals((await recordsOf(input, type, { totals: "keep" })).length, 2);
-  assertEquals(await recordsOf("metric,n\ntotal,5\n", GENERIC), [{ metric: "total", n: "5" }]);
-});
-
-Deno.test("CSV knows a row of totals in other languages", async () => {
-  const type = POJO({ item: STRING, qty: NULLABLE(INT), price: DOUBLE });
-  for (const label of ["Somme", "Total général :", "Totale complessivo", "Gesamtergebnis", "Eindtotaal"]) {
-    const input = `item;qty;price\nSoap;;2\n${label};;2\n`;
-    const { records, rejected } = await readCsv(input, type);
-    assertEquals(records, [{ item: "Soap", qty: null, price: 2 }]);
-    assertStringIncludes(rejected[0].message, "set totals");
-    assertEquals(await recordsOf(utf16(input), type, { totals: "skip", encoding: "utf-16le" }), records);
+Deno.test("A last CSV row of totals is an error until totals says what to do", async () => {
+  const rows = [
+    "Total,,30",
+    "TOTAL,EUR,30",
+    ",Sum,30",
+    "Total général :,,3",
+    "Gesamtergebnis,1,2",
+    "Somme,,$5",
+  ];
+  for (const type of TYPES) {
+    for (const row of rows) {
+      for (const end of ["", "\n", "\r\n\r\n,,\r\n"]) {
+        const input = `name,unit,qty\nBolt,box,10\n${row}${end}`;
+        const { records, rejected } = await readCsv(input, type);
+        assertEquals([records.length, rejected.map((error) => error.line)], [1, [3]], input);
+        assertStringIncludes(rejected[0].message, "set totals");
+        assertEquals(await recordsOf(input, type, { totals: "skip" }), records);
+        assertEquals(await recordsOf(utf16(input), type, { totals: "skip", encoding: "utf-16le" }), records);
+        assertEquals((await recordsOf(input, type, { totals: "keep" })).length, 2);
+      }
+    }
   }
 });
 
-Deno.test("CSV knows a row of totals with no blank cell by its sums", async () => {
+Deno.test("CSV keeps people and companies whose names are like totals, even under skip", async () => {
   for (
     const input of [
-      "name,qty\nBolt,10\nNut,20\nTotal,30",
-      "name,year,qty,mean\nBolt,2026,10,2\nNut,2026,20,4\nTOTAL,2026,30,3",
-      "name,share\nBolt,33.3%\nNut,66.6%\nTotal,100%",
-      'name,paid\nBolt,"$1,200"\nNut,($0.50)\nTotal,"$1,199.50"',
-      "name;paid\nBolt;1.200\nNut;2,5 €\nSumme;1.202,5",
-      "name,paid\nBolt,0.3\nNut,-0.3\nTotal,0",
-      "name,qty\nBolt,10\nNut,n/a\nTotal,10",
-      "name,unit,qty\nBolt,box,10\nNut,bag,20\nTotal,-,30",
-      "id,name,qty\n1,Bolt,10\n2,Nut,20\n,Total,30",
-      "name,qty\nBolt,10\nBolts in all,10\nGrand total,10",
+      "name,age\nAnn,20\nBo,21\nSoma,41",
+      "name,age\nAnn,20\nBo,21\nSuma,41",
+      "name,qty,fines\nShell,10,\nTotal,7,\nBP,3,1",
+      'name,qty\nShell,10\nBP,20\n"Total",30',
+      "name,land\nShell,UK\nBP,UK\nTotal,France",
     ]
-  ) await assertTotalsAt([4], input);
-  await assertTotalsAt([3, 5], "name,qty\nBolt,10\nTotal,10\nNut,20\nTotal,20");
+  ) {
+    for (const type of TYPES) {
+      for (const totals of [undefined, "skip"] as const) {
+        assertEquals((await recordsOf(input, type, { totals })).length, 3, input);
+      }
+    }
+  }
 });
 
-Deno.test("CSV reads a record that is merely named Total", async () => {
-  for (
-    const input of [
-      "name,qty\nShell,10\nBP,20\nTotal,25",
-      "name,qty\nShell,10\nBP,20\nTotal,45\nEni,5",
-      "name,qty\nTotal,30\nShell,10",
-      "name,year,qty\nShell,2026,10\nTotal,2026,8",
-      "name,fines,qty\nShell,0,10\nBP,0,20\nTotal,0,8",
-      "parent,name,qty\n,Shell,10\n,BP,20\n,Total,8",
-    ]
-  ) await assertTotalsAt([], input);
-});
-
-Deno.test("CSV tells totals from a record below more rows than it adds up", async () => {
-  const long = (...amounts: number[]) =>
-    `name,qty\n${Array.from({ length: 300 }, (_, i) => `x,${amounts[i % amounts.length]}\n`).join("")}`;
-  await assertTotalsAt([302], `${long(2)}Total,600`);
-  await assertTotalsAt([302], `${long(-2)}Total,-600`);
-  await assertTotalsAt([302], `${long(2, -1)}Total,150`);
-  await assertTotalsAt([], `${long(2)}Total,90`);
+Deno.test("CSV skips subtotals, if told to, wherever they stand", async () => {
+  const input = "name,qty\nBolt,10\nSubtotal,10\nNut,20\nTotal:,20\nGrand total,30";
+  assertEquals(await recordsOf(input, TYPES[1], { totals: "skip" }), [{ name: "Bolt" }, { name: "Nut" }]);
 });

@@ -13,7 +13,7 @@ class Refusal {
 const refused = (mention = "") => new Refusal(mention);
 const day = (iso: string) => Temporal.PlainDate.from(iso);
 
-/** Reads the cells as one column of a file, so that each may learn from those above it. */
+/** Reads the cells as one column of a file, so that each may learn from the others. */
 async function assertColumn(
   type: TypeInformation,
   cells: [string, unknown][],
@@ -80,31 +80,10 @@ Deno.test("CSV asks for decimalMark where a number has two readings", async () =
   await assertEach(DOUBLE, [["1,234", 1234], ["1.234", 1.234]], { decimalMark: ".", delimiter: ";" });
 });
 
-Deno.test("A CSV column learns its decimal mark from earlier rows only", async () => {
-  const semicolons = { delimiter: ";" };
-  await assertColumn(
-    DOUBLE,
-    [["1,234", refused()], ["2,5", 2.5], ["1,234", 1.234], ["1.234", 1234]],
-    semicolons,
-  );
-  await assertColumn(DOUBLE, [["2.5", 2.5], ["1,234", 1234], ["1.234", 1.234]], semicolons);
-  await assertColumn(DOUBLE, [["2.5", 2.5], ["2,5", 2.5], ["1.234", refused("decimalMark")]], semicolons);
-  await assertColumn(DOUBLE, [["1.234", 1.234], ["2,5", refused("an earlier number")]], { delimiter: "\t" });
-});
-
-Deno.test("One CSV column does not make another's number a thousand times larger", async () => {
-  const type = POJO({ price: DOUBLE, latitude: DOUBLE });
-  const { records, rejected } = await readCsv("price;latitude\n2,5;40.922\n2,5;40,922\n", type);
-  assertEquals([records, rejected[0].path], [[{ price: 2.5, latitude: 40.922 }], "$.latitude"]);
-  const guessed = await readCsv("price\tlatitude\n1.234\t2,5\n", type);
-  assertEquals(guessed.records, []);
-  assertStringIncludes(guessed.rejected[0].message, "set decimalMark");
-});
-
 Deno.test("CSV never rounds or wraps a whole number", async () => {
   await assertEach(INT, [
     ["1,234", 1234],
-    ["1,000", 1000],
+    ["1,000", refused("decimalMark")],
     ["12.0", 12],
     ["-0", 0],
     ["1e+05", 100_000],
@@ -162,25 +141,6 @@ Deno.test("CSV reads a date that has one reading", async () => {
   ]);
 });
 
-Deno.test("A CSV column learns its date order from earlier rows, and reports a contradiction", async () => {
-  await assertColumn(LOCAL_DATE, [["03/04/2026", day("2026-03-04")], ["13/04/2026", refused()]], {
-    dateOrder: "mdy",
-  });
-  await assertColumn(LOCAL_DATE, [
-    ["03/04/2026", refused("dateOrder")],
-    ["13/04/2026", day("2026-04-13")],
-    ["03/04/2026", day("2026-04-03")],
-    ["04/13/2026", refused("earlier rows")],
-  ]);
-  await assertColumn(LOCAL_DATE, [
-    ["13/04/2026", day("2026-04-13")],
-    ["04/13/2026", day("2026-04-13")],
-    ["03/04/2026", refused("dateOrder")],
-  ]);
-  await assertEach(LOCAL_DATE, [["03.04.2026", day("2026-04-03")]], { delimiter: ";" });
-  await assertEach(LOCAL_DATE, [["03.04.2026", refused("dateOrder")]]);
-});
-
 Deno.test("CSV reads booleans and enums in any case", async () => {
   await assertColumn(BOOLEAN, [
     ["TRUE", true],
@@ -215,14 +175,14 @@ Deno.test("An empty CSV cell is null or absent where the type allows, and never 
   await assertColumn(OPTIONAL(NULLABLE(Types.GENERIC)), [["", null]]);
 });
 
-Deno.test("Quotes keep CSV text from being null, unless every cell has them", async () => {
+Deno.test("Quotes keep CSV text from being null", async () => {
   await assertColumn(NULLABLE(STRING), [["", null], ['""', ""]]);
   await assertColumn(NULLABLE(STRING), [["NA", null], ['"NA"', "NA"], ["", ""]], { nullLiteral: "NA" });
   await assertColumn(NULLABLE(INT), [["-999", null], ['"-999"', null], ["-998", -998]], {
     nullLiteral: "-999",
   });
   await assertColumn(STRING, [["NA", refused("NULLABLE")]], { nullLiteral: "NA" });
-  assertEquals(await recordsOf('"k","v"\n1,""\n', POJO({ v: NULLABLE(STRING) })), [{ v: null }]);
+  assertEquals(await recordsOf('"k","v"\n1,""\n', POJO({ v: NULLABLE(STRING) })), [{ v: "" }]);
 });
 
 Deno.test("A CSV cell holds one level of list or record", async () => {

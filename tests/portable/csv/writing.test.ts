@@ -10,7 +10,7 @@ import {
   Types,
 } from "../../../mod.ts";
 import { concat, text } from "../../support/streams.ts";
-import { recordsOf } from "./reading.ts";
+import { recordsOf, writeCsv as write } from "./reading.ts";
 
 const { STRING, INT, DOUBLE, POJO, LIST, NULLABLE, GENERIC } = Types;
 const Entry = POJO({ k: STRING, v: DOUBLE });
@@ -21,15 +21,13 @@ async function writeWith(schema: CsvSerializationSchema<unknown>, records: unkno
   );
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(concat(...chunks));
 }
-const write = (type: TypeLike, records: unknown[], options?: CsvSerializationOptions) =>
-  writeWith(new CsvSerializationSchema(type, options), records);
 
 Deno.test("CsvSerializationSchema writes a header, even for no records, and quotes only what needs it", async () => {
   assertEquals(await write(Entry, []), "k,v\r\n");
   const records = ["a", 'b,"c"', "d\ne", " f", ""].map((k) => ({ k, v: -1.5 }));
   assertEquals(
     await write(Entry, records),
-    'k,v\r\na,-1.5\r\n"b,""c""",-1.5\r\n"d\ne",-1.5\r\n" f",-1.5\r\n,-1.5\r\n',
+    'k,v\r\na,-1.5\r\n"b,""c""",-1.5\r\n"d\ne",-1.5\r\n" f",-1.5\r\n"",-1.5\r\n',
   );
   assertEquals(await write(Types.TUPLE(STRING, INT), [new Tuple2("a", 1)]), "a,1\r\n");
   assertEquals(text(new CsvSerializationSchema(Entry).serialize({ k: "a", v: 1 })), "a,1");
@@ -54,10 +52,11 @@ Deno.test("CsvSerializationSchema takes another dialect, order and titles", asyn
 Deno.test("CsvSerializationSchema keeps formulas as text", async () => {
   const cell = (type: TypeLike, value: unknown, options?: CsvSerializationOptions) =>
     text(new CsvSerializationSchema(type, options).serialize(value));
-  for (const formula of ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "＝1"]) {
-    assertEquals(cell(STRING, formula), `'${formula}`);
+  for (const formula of ["=1+1", "+1+1", "-1+A1", "@SUM(A1)", "\t=1", " =1", "＝1"]) {
+    assertEquals(cell(STRING, formula).replaceAll('"', ""), `'${formula}`);
   }
   assertEquals(cell(POJO({ tags: LIST(STRING) }), { tags: ["=1", "x"] }), "'=1;x");
+  for (const number of ["+4915112345678", "-1", "-1.5e3"]) assertEquals(cell(STRING, number), number);
   assertEquals(cell(STRING, "=1", { escapeFormulas: false }), "=1");
   assertEquals(cell(Types.TUPLE(Types.BIG_DEC, LIST(INT)), new Tuple2("-1.50", [-1, -2])), "-1.50,-1;-2");
   assertEquals(await write(GENERIC, [{ "=a": "-5", b: "-5+1" }]), "'=a,b\r\n-5,'-5+1\r\n");

@@ -1,0 +1,74 @@
+// Files joined end to end, and reports in pages, have a header again further down.
+import { CR, LF, SPACE } from "../../bytes/ascii.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { type Cells, SPAN } from "./cells.ts";
+import type { Dialect } from "./dialect.ts";
+import { type FieldNames, simplify } from "./field_names.ts";
+
+const UNDERSCORE = 0x5f;
+const HYPHEN = 0x2d;
+const HASHED_BYTES = 64;
+
+/** Knows a table's header when it comes again, in any order or letter case. */
+export class HeaderAgain {
+  readonly #names: FieldNames;
+  readonly #titles: readonly string[];
+  readonly #known: ReadonlySet<string>;
+  readonly #positions: readonly number[];
+  readonly #opensWithQuote: boolean;
+  readonly #dialect: Dialect;
+  /** Of the titles' bytes, so that a usual row is ruled out before any text is made of it. */
+  readonly #firstBytes = new Uint8Array(256);
+  readonly #hashes = new Set<number>();
+
+  constructor(header: Cells, titles: readonly string[], names: FieldNames) {
+    this.#names = names;
+    this.#titles = titles.slice(0, header.filled).map(simplify);
+    this.#known = new Set(this.#titles);
+    this.#positions = names.match(titles).positions;
+    this.#opensWithQuote = header.isQuoted(0);
+    this.#dialect = header.dialect;
+    for (let cell = 0; cell < this.#titles.length; cell++) {
+      const start = header.spans[cell * SPAN];
+      this.#firstBytes[header.buffer.bytes[start] | 0x20] = 1;
+      this.#hashes.add(this.#hash(header.buffer, start));
+    }
+  }
+
+  /** Hot code: whether the cell whose text begins at `start` may be one of the titles. */
+  mayBeTitle(buffer: ByteBuffer, start: number): boolean {
+    return this.#firstBytes[buffer.bytes[start] | 0x20] === 1 && this.#hashes.has(this.#hash(buffer, start));
+  }
+
+  /** Whether the row is the header again, and if so whether its columns are where they were. */
+  compare(cells: Cells, afterMark: boolean): "same" | "moved" | undefined {
+    // Quotes that the header lacks are how a writer says that these words are values.
+    if (cells.fault || (cells.isQuoted(0) && !this.#opensWithQuote && !afterMark)) return;
+    const inBytes = cells.dialect.encoding.step === 1 && !afterMark;
+    if (inBytes && !this.mayBeTitle(cells.buffer, cells.spans[0])) return;
+    if (!afterMark && !this.#known.has(simplify(cells.title(0)))) return;
+
+    const texts = Array.from({ length: cells.filled }, (_, cell) => cells.title(cell));
+    const titles = texts.map(simplify);
+    if (titles.every((title) => this.#known.has(title)) && new Set(titles).size === this.#known.size) {
+      return titles.every((title, cell) => title === this.#titles[cell]) ? "same" : "moved";
+    }
+    const { found, missing, repeated, positions } = this.#names.match(texts);
+    if (found < 2 || missing.length > 0 || repeated) return;
+    return positions.every((cell, field) => cell === this.#positions[field]) ? "same" : "moved";
+  }
+
+  /** Of the bytes up to the cell's end, less what `simplify` ignores. */
+  #hash({ bytes, end }: ByteBuffer, start: number): number {
+    const { delimiter, quote } = this.#dialect;
+    let hash = 0;
+    for (let i = start, stop = Math.min(end, start + HASHED_BYTES); i < stop; i++) {
+      const byte = bytes[i];
+      if (byte === delimiter || byte === quote || byte === LF || byte === CR) break;
+      if (byte > SPACE && byte !== UNDERSCORE && byte !== HYPHEN) {
+        hash = (hash * 31 + (byte | 0x20)) & 0xffffff;
+      }
+    }
+    return hash;
+  }
+}
