@@ -1,6 +1,7 @@
 import { CR, LF } from "../bytes/ascii.ts";
 import type { FrameWriter, Framing } from "./framer.ts";
 import { SseFramer } from "./sse_framer.ts";
+import { isMarker } from "./sse_line.ts";
 import { encodeUtf8 } from "../bytes/utf8.ts";
 
 /** Options for `Framing.sse`. */
@@ -18,7 +19,7 @@ export function sse({ endMarker, events }: SseOptions = {}): Framing {
   const marker = endMarker === undefined ? undefined : encodeUtf8(endMarker);
   return {
     requiresEnd: marker !== undefined,
-    createFramer: ({ maxMessageBytes }) => new SseFramer(maxMessageBytes, marker, events),
+    createFramer: (options) => new SseFramer(options, marker, events),
     createWriter: () => sseWriter(marker, events?.includes("message") ? undefined : events?.[0]),
   };
 }
@@ -28,9 +29,10 @@ function sseWriter(marker?: Uint8Array, name?: string): FrameWriter {
   const heading = encodeUtf8(name ? `event: ${name}\n` : "");
   return {
     write(message) {
-      const startsAsMarker = marker?.every((byte, i) => byte === message[i]) &&
-        (message[marker.length] ?? LF) === LF;
-      if (message.includes(CR) || startsAsMarker) {
+      const feed = message.indexOf(LF);
+      if (
+        message.includes(CR) || (marker && isMarker(marker, message, 0, feed < 0 ? message.length : feed))
+      ) {
         throw new TypeError("Cannot write a carriage return or the end marker as an event's data");
       }
       return [heading, ...dataLines(message)];

@@ -2,8 +2,16 @@
 import { COLON, CR, LF } from "../bytes/ascii.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Frame } from "./frame.ts";
-import type { Boundary, Framer } from "./framer.ts";
-import { type FieldName, fieldOf, findLineEnd, opensDocument, valueStart } from "./sse_line.ts";
+import type { Boundary, Framer, FramerOptions } from "./framer.ts";
+import {
+  type FieldName,
+  fieldOf,
+  findLineEnd,
+  isMarker,
+  opensDocument,
+  reportsError,
+  valueStart,
+} from "./sse_line.ts";
 import { passTextStart } from "./text_start.ts";
 import { NOT_UTF8, preview } from "../bytes/utf8.ts";
 
@@ -18,6 +26,8 @@ class PendingEvent {
   dataLines = 0;
   /** JSON or HTML where an event should be: how some APIs, and proxies, report an error. */
   isDocument = false;
+  /** It has an `error` field, whose value is taken as its data. */
+  hasError = false;
   /** It was too large and has been reported, so the rest of it is dropped. */
   dropped = false;
   /** A field other than `data` was not UTF-8. The data is left for the schema to judge. */
@@ -28,6 +38,10 @@ class PendingEvent {
   constructor(offset: number, line: number) {
     this.offset = offset;
     this.line = line;
+  }
+
+  get isError(): boolean {
+    return this.hasError || (this.name !== "" && /^ *error *$/i.test(this.name));
   }
 }
 
@@ -41,6 +55,7 @@ export class SseFramer implements Framer {
   readonly #limit: number;
   readonly #marker?: Uint8Array;
   readonly #names?: readonly string[];
+  readonly #onSkipped?: () => void;
   /** The pending event's data lines, joined. */
   readonly #data = new ByteBuffer();
   #event?: PendingEvent;
@@ -55,8 +70,9 @@ export class SseFramer implements Framer {
   /** The current line was too long, and the rest of it is being dropped. */
   #droppingLine = false;
 
-  constructor(limit: number, marker?: Uint8Array, names?: readonly string[]) {
-    this.#limit = limit;
+  constructor({ maxMessageBytes, onSkipped }: FramerOptions, marker?: Uint8Array, names?: readonly string[]) {
+    this.#limit = maxMessageBytes;
+    this.#onSkipped = onSkipped;
     this.#marker = marker;
     this.#names = names;
   }
@@ -114,7 +130,7 @@ export class SseFramer implements Framer {
     const start = valueStart(input, field, end);
     if (this.#event?.dataLines) return this.#data.length + 1 + end - start > this.#limit;
     // The end marker is no message, so it may be longer than the limit.
-    return end - start > this.#limit && end - start > (this.#marker?.length ?? 0);
+    return end - start > this.#limit && (!this.#marker || length > MIN_LINE_LIMIT + this.#marker.length);
   }
 
   #readLine(input: ByteBuffer, end: number): Frame | "end" | undefined {
@@ -123,12 +139,16 @@ export class SseFramer implements Framer {
     const first = input.bytes[input.start];
     const overflows = this.#overflows(input, end, field);
     const bare = !field && (this.#event ? this.#event.isDocument : opensDocument(first));
-    // Comments and unknown fields are ignored, but a line that the input cut off may have been anything.
-    if (!field && !bare && (first === COLON || end < input.end || overflows)) return;
+    if (first === COLON && !bare) return;
+    // Unknown fields are ignored, but a line that the input cut off may have been anything.
+    if (!field && !bare && (end < input.end || overflows)) return this.#skip();
 
     const event = this.#event ??= this.#beginEvent(input);
     const start = field ? valueStart(input, field, end) : input.start;
-    if (field === "data" || bare) return this.#readData(input, start, end, bare, overflows);
+    event.hasError ||= field === "error";
+    if (field === "data" || field === "error" || bare) {
+      return this.#readData(input, start, end, bare, overflows);
+    }
     if (overflows) return this.#dropEvent(event);
     if (field && end < input.end) this.#readField(field, input, start, end);
   }
@@ -149,8 +169,11 @@ export class SseFramer implements Framer {
     const event = this.#event!;
     if (event.dropped) return;
     const marker = this.#marker;
-    const mayEnd = !event.dataLines && event.name !== "error";
-    if (mayEnd && end - start === marker?.length && input.startsWith(marker, start)) return "end";
+    if (
+      marker && !event.dataLines && !overflows && isMarker(marker, input.bytes, start, end) && !event.isError
+    ) {
+      return "end";
+    }
     // `overflows` is lenient with a document and with what might have been the marker.
     const tooLarge = overflows || this.#data.length + (event.dataLines ? 1 : 0) + end - start > this.#limit;
     event.isDocument ||= bare;
@@ -192,7 +215,7 @@ export class SseFramer implements Framer {
     event.dropped = true;
     const frame = this.#frameOf(event).rejectTooLarge(this.#limit);
     this.#data.end = frame.end;
-    return this.#senderError(event, frame) ?? (event.name && !this.#wants(event) ? undefined : frame);
+    return this.#senderError(event, frame) ?? (event.name && !this.#wants(event) ? this.#skip() : frame);
   }
 
   /** Ends the pending event. `inPlace` is its data, where that still lies in the input. */
@@ -203,7 +226,14 @@ export class SseFramer implements Framer {
     if (!event || event.dropped) return;
     const frame = this.#frameOf(event, inPlace);
     if (event.badText) return frame.reject("malformed", NOT_UTF8);
-    return this.#senderError(event, frame) ?? (event.dataLines && this.#wants(event) ? frame : undefined);
+    const error = this.#senderError(event, frame);
+    if (error || (event.dataLines && this.#wants(event))) return frame;
+    // An event that only sets the id or the reconnection time has nothing to pass over.
+    if (event.dataLines || event.name) this.#skip();
+  }
+
+  #skip(): undefined {
+    this.#onSkipped?.();
   }
 
   #unfinished(event: PendingEvent): Frame {
@@ -213,9 +243,9 @@ export class SseFramer implements Framer {
 
   /** The frame as a fatal error, if the event is the sender's way to report one. */
   #senderError(event: PendingEvent, frame: Frame): Frame | undefined {
-    if (!event.isDocument && (event.name !== "error" || this.#names?.includes("error"))) return;
+    if (!event.isDocument && !event.hasError && (!event.isError || this.#names?.includes(event.name))) return;
     const text = preview(frame.copy());
-    return event.isDocument && !text.includes('"error"')
+    return event.isDocument && !event.hasError && !reportsError(text)
       ? frame.fail("malformed", `expected server-sent events, got ${text}`)
       : frame.fail("remote", `the sender reported an error: ${text}`);
   }

@@ -1,5 +1,5 @@
 import { assertEquals, assertRejects, assertStringIncludes } from "@std/assert";
-import { Framing } from "../../../mod.ts";
+import { decode, Framing } from "../../../mod.ts";
 import { concat, hex, read, readAnyCut, text } from "../../support/streams.ts";
 import { outline, positions, strings, written } from "./outline.ts";
 
@@ -66,6 +66,35 @@ Deno.test("the end marker ends the stream, even with its blank line missing", as
   assertEquals(await outline("data: [DONE]\n\n", sse), ["[DONE]"]);
 });
 
+Deno.test("spaces around the end marker, or a missing field name, do not hide it", async () => {
+  for (const rest of ["data: [DONE] \n\n", "data:  [DONE]\t\r\n", "data: [DONE]  ", "[DONE]\n", "[DONE] "]) {
+    for (const limit of [1, 100]) {
+      assertEquals(await outline(`data: a\n\n${rest}`, marked, limit), ["a"], rest);
+    }
+  }
+  const named = Framing.sse({ endMarker: "[DONE]", events: ["tick"] });
+  assertEquals(await outline("event: done\ndata: [DONE]\n\n", named), []);
+});
+
+Deno.test("an error field is the sender's error, though the end marker follows", async () => {
+  const report = '{"message":"context is full"}';
+  for (const rest of ["\n\ndata: [DONE]\n\n", "\r\n\r\n", "\n", ""]) {
+    const input = `data: a\n\nerror: ${report}${rest}`;
+    const { records, error } = await readAnyCut(input, strings, { framing: marked, setAside: true });
+    assertEquals([records, error?.code, text(error?.bytes)], [["a"], "remote", report]);
+  }
+  for (const input of ["error:full\ndata: [DONE]\n\n", "error: full\nevent: tick\n\n", "error: [DONE]\n\n"]) {
+    for (const framing of [marked, ticks]) assertEquals(await outline(input, framing), ["remote!"], input);
+  }
+  assertEquals(await outline("errors: 0\ndata: a\n\n", sse), ["a"]);
+});
+
+Deno.test("unwanted events, named events without data and unknown fields are counted", async () => {
+  const input = ": hi\n\nid: 1\n\nevent: ping\n\ndata: 0\n\nother: x\nevent: tick\ndata: 1\n\n";
+  const stream = decode(concat(input), strings, { framing: ticks });
+  assertEquals([await Array.fromAsync(stream), stream.stats.skipped], [["1"], 3]);
+});
+
 Deno.test("events keeps only those names, wherever the name stands", async () => {
   const input = "event: tick\ndata: 1\n\nevent: tock\ndata: 2\n\ndata: 3\n\ndata: 4\nevent: tick\n\n";
   assertEquals(await outline(input, ticks), ["1", "4"]);
@@ -78,6 +107,7 @@ Deno.test("an error event is the sender's error, unless it is listed", async () 
       "event: error\ndata: busy\n\n",
       "data: busy\nevent: error\n\n",
       "event: error\ndata: busy",
+      "event:error\r\ndata:busy\r\n\r\n",
     ]
   ) {
     for (const framing of [sse, ticks]) {
@@ -86,7 +116,9 @@ Deno.test("an error event is the sender's error, unless it is listed", async () 
       assertStringIncludes(error!.message, "busy");
     }
   }
-  assertEquals(await outline("event: error\n\n", sse), ["remote!"]);
+  for (const name of ["error", "error ", " ERROR"]) {
+    assertEquals(await outline(`event: ${name}\n\n`, sse), ["remote!"]);
+  }
   assertEquals(await outline("event: error\ndata: [DONE]\n\n", marked), ["remote!"]);
   assertEquals(await outline("event: error\ndata: busy\n\n", Framing.sse({ events: ["error"] })), ["busy"]);
 });
@@ -140,7 +172,7 @@ Deno.test("the writer keeps text from becoming a field or an event", async () =>
 });
 
 Deno.test("the writer refuses text that would read as the end marker", async () => {
-  for (const message of ["[DONE]", "[DONE]\nmore"]) {
+  for (const message of ["[DONE]", "[DONE]\nmore", " [DONE] "]) {
     await assertRejects(() => written([message], marked), TypeError);
   }
 });
