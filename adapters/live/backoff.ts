@@ -1,6 +1,7 @@
 import type { DeserializationError } from "../../src/errors.ts";
 import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
 import { checkPositive } from "../../src/stream/options.ts";
+import { retryAfterMs } from "../fetch/retry_after.ts";
 
 /** How a live source reconnects. */
 export interface ReconnectOptions {
@@ -38,18 +39,12 @@ export class Backoff {
     if (this.#attempts >= maxAttempts) throw error;
     const longest = Math.min(Math.max(retryMs ?? initialDelayMs, 1) * 2 ** this.#attempts, maxDelayMs);
     // The jitter comes on top of what the server asked for, since it asked every client for the same.
-    const shortest = Math.max(longest / 2, retryMs ?? 0, retryAfterMs(error));
+    const shortest = Math.max(longest / 2, retryMs ?? 0, retryAfterMs(error.context?.retryAfter));
     const delayMs = Math.min(shortest + Math.random() * longest / 2, MAX_TIMER_MS);
     const attempt = ++this.#attempts;
     await onRetry?.(error, { attempt, delayMs });
     await sleep(delayMs, signal);
   }
-}
-
-/** Retry-After holds a number of seconds or a date. */
-function retryAfterMs({ context }: DeserializationError): number {
-  const value = String(context?.retryAfter);
-  return /^\d+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now() || 0;
 }
 
 function sleep(ms: number, signal: AbortSignal): Promise<void> {
