@@ -39,43 +39,74 @@ export interface ErrorDetails {
   readonly cause?: unknown;
 }
 
+let drafting = false;
+
+/**
+ * Making an `Error` costs as much as decoding ten records, even with no stack. While a stream decodes, a
+ * DeserializationError is therefore a draft: the same members on a plain object, from which the stream makes the
+ * real one if anyone is to see it. Returns the setting to put back.
+ */
+export function draftErrors(on: boolean): boolean {
+  const before = drafting;
+  drafting = on;
+  return before;
+}
+
 /** A message that could not become a record, or a stream that could not go on. */
 export class DeserializationError extends Error {
   /** The name of the class. */
-  override readonly name = "DeserializationError";
+  declare readonly name: "DeserializationError";
   /** What went wrong. */
-  readonly code: ErrorCode;
+  declare readonly code: ErrorCode;
   /** The error's message without its position. */
-  readonly reason: string;
+  declare readonly reason: string;
   /** The message's number, from 0. */
-  readonly index?: number;
+  declare readonly index?: number;
   /** The offset of the message's first byte. */
-  readonly offset?: number;
+  declare readonly offset?: number;
   /** The message's first line, from 1, in text formats. */
-  readonly line?: number;
+  declare readonly line?: number;
   /** The field at fault, such as `$.items[2].qty`. */
-  readonly path?: string;
+  declare readonly path?: string;
   /** A copy of the message, or of its start if it is too large. */
-  readonly bytes?: Uint8Array;
+  declare readonly bytes?: Uint8Array;
   /** The position, and what the transport knows about the message. */
-  readonly context?: MessageContext;
+  declare readonly context?: MessageContext;
   /** Whether the message stopped short of its end. */
-  readonly incomplete: boolean;
+  declare readonly incomplete: boolean;
 
   /** A schema or framer gives the code and reason; the stream adds the position. */
   constructor(code: ErrorCode, reason: string, details: ErrorDetails = {}) {
     const { context, cause } = details;
-    super(`Cannot deserialize${describePosition(context)}: ${reason}`, cause === undefined ? {} : { cause });
-    this.code = code;
-    this.reason = reason;
-    this.index = context?.index;
-    this.offset = context?.offset;
-    this.line = context?.line;
-    this.path = details.path;
-    this.bytes = details.bytes;
-    this.context = context;
-    this.incomplete = details.incomplete ?? false;
+    const message = `Cannot deserialize${describePosition(context)}: ${reason}`;
+    if (drafting) {
+      const draft = Object.create(new.target.prototype);
+      draft.message = message;
+      draft.cause = cause;
+      return fill(draft, code, reason, details);
+    }
+    super(message, cause === undefined ? undefined : { cause });
+    fill(this, code, reason, details);
   }
+}
+
+function fill(
+  error: { -readonly [K in keyof DeserializationError]: DeserializationError[K] },
+  code: ErrorCode,
+  reason: string,
+  { context, path, bytes, incomplete = false }: ErrorDetails,
+): DeserializationError {
+  error.name = "DeserializationError";
+  error.code = code;
+  error.reason = reason;
+  error.index = context?.index;
+  error.offset = context?.offset;
+  error.line = context?.line;
+  error.path = path;
+  error.bytes = bytes;
+  error.context = context;
+  error.incomplete = incomplete;
+  return error;
 }
 
 /** What a user's own code threw on a message. Its text was not written for the message's sender. */

@@ -35,6 +35,12 @@ export class AsciiWindow {
     this.#to = this.#copyTo = 0;
   }
 
+  /** Also lets go of its text. */
+  release(): void {
+    this.clear();
+    this.#text = this.#copy = "";
+  }
+
   read(source: Source, start: number, end: number, shareUntil: number): string {
     if (end - start > LONG_STRING) return decoder.decode(source.bytes.subarray(start, end));
     if (end > this.#to || start < this.#from) this.#moveTo(source, start);

@@ -5,7 +5,7 @@ import { decodeUtf8 } from "./utf8.ts";
 
 /** Spare bytes after the data, so that a scanner can read a word at a time without checking for the end. */
 const PADDING = 16;
-const SHRINK_ABOVE = 1 << 20;
+const LARGE = 1 << 20;
 const NO_BYTES = new Uint8Array(PADDING);
 const NO_VIEW = new DataView(NO_BYTES.buffer);
 
@@ -34,11 +34,37 @@ export class ByteBuffer {
 
   /** Adds a copy of `chunk`. */
   append(chunk: Uint8Array): void {
-    const full = this.end + chunk.length + PADDING > this.bytes.length;
-    if (full || this.start === this.end) this.#makeRoom(chunk.length);
+    this.reserve(chunk.length);
+    this.put(chunk);
+  }
+
+  /** @internal Makes room for `extra` more bytes. */
+  reserve(extra: number): void {
+    if (this.#needsRoom(extra)) this.#moveTo(this.capacityFor(extra));
+  }
+
+  /** @internal Adds a copy of `chunk`, for which room has been reserved. */
+  put(chunk: Uint8Array): void {
     this.bytes.set(chunk, this.end);
     this.end += chunk.length;
     this.#window.clear();
+  }
+
+  /** @internal How large the storage will be once `extra` more bytes are appended. */
+  capacityFor(extra: number): number {
+    const capacity = this.bytes.length;
+    if (!this.#needsRoom(extra)) return capacity;
+    const needed = this.length + extra + PADDING;
+    // Growing by half at least, and moving only what leaves a third free, keeps the copying linear.
+    if (needed * 1.5 <= capacity && (capacity <= LARGE || needed * 8 >= capacity)) return capacity;
+    return needed + (needed > LARGE ? Math.ceil(needed / 2) : needed);
+  }
+
+  /** @internal Gives back storage that is larger than `above` and mostly unused. It may move the data. */
+  shrink(above: number = LARGE): void {
+    if (this.bytes.length <= above || this.length * 8 >= this.bytes.length) return;
+    this.#moveTo(this.length * 2 + PADDING);
+    this.#window.release();
   }
 
   /** Where `byte` first occurs in `bytes[from..end)`, or -1. */
@@ -105,12 +131,15 @@ export class ByteBuffer {
     this.#window.fenceAt = -1;
   }
 
-  #makeRoom(extra: number): void {
+  #needsRoom(extra: number): boolean {
+    return this.end + extra + PADDING > this.bytes.length || this.start === this.end;
+  }
+
+  /** Moves the data to the start of storage of this size. */
+  #moveTo(capacity: number): void {
     const { bytes, start, end } = this;
-    const needed = end - start + extra + PADDING;
-    // Growing by half at least, and moving only what leaves a third free, keeps the copying linear.
-    if (needed * 1.5 > bytes.length || (bytes.length > SHRINK_ABOVE && needed * 8 < bytes.length)) {
-      this.bytes = new Uint8Array(needed * 2);
+    if (capacity !== bytes.length) {
+      this.bytes = capacity > PADDING ? new Uint8Array(capacity) : NO_BYTES;
       this.view = new DataView(this.bytes.buffer);
       this.bytes.set(bytes.subarray(start, end));
     } else if (start < end) {

@@ -1,6 +1,7 @@
 import { DeserializationError } from "../errors.ts";
 
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+const lenient = /* @__PURE__ */ new TextDecoder();
 const encoder = /* @__PURE__ */ new TextEncoder();
 
 /** Bad UTF-8 is a `malformed` error, never a replacement character. */
@@ -20,7 +21,14 @@ export function encodeUtf8(text: string): Uint8Array {
 
 /** The start of some bytes as text, for an error message to quote. */
 export function preview(bytes: Uint8Array, length = 300): string {
-  return new TextDecoder().decode(bytes.subarray(0, length)).trim() + (bytes.length > length ? "..." : "");
+  const shown = Math.min(bytes.length, length);
+  let text = "";
+  // A call to the decoder costs more than a short loop, and a stream may have a bad message on every line.
+  while (shown <= 40 && text.length < shown && bytes[text.length] < 0x80) {
+    text += String.fromCharCode(bytes[text.length]);
+  }
+  if (text.length < shown) text = lenient.decode(bytes.subarray(0, shown));
+  return text.trim() + (bytes.length > length ? "..." : "");
 }
 
 export function stopsInsideCharacter(bytes: Uint8Array): boolean {

@@ -23,6 +23,7 @@ export function inCharset(framing: Framing, charset = "utf-8"): Framing {
       const buffer = new ByteBuffer();
       let marked = false;
       return {
+        buffer,
         get enforcesLimit() {
           return framer.enforcesLimit;
         },

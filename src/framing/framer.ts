@@ -28,6 +28,8 @@ export interface Framer {
   readonly enforcesLimit?: boolean;
   /** Where the next message begins, if the framer has already consumed some of it. */
   readonly pendingOffset?: number;
+  /** A buffer of its own, if it has one. The stream counts its memory, and shrinks it between messages. */
+  readonly buffer?: ByteBuffer;
 }
 
 /** Puts one stream's messages into the form that the matching {@link Framer} reads. */

@@ -8,6 +8,8 @@ export class Batch<T> {
   readonly frames: Frame[] = [];
   /** For each message that was set aside among them, how many of the records came before it. */
   readonly rejections: number[] = [];
+  /** The size of their messages, and the memory that they take. */
+  weight = 0;
 
   /** The position and details of a record's message. */
   contextAt(i: number): MessageContext {

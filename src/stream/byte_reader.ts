@@ -19,6 +19,8 @@ export class ByteReader implements MessageReader {
   #rest?: Uint8Array;
   /** The last message, if the framer found it bad. */
   #lastBad?: Frame;
+  /** Where it stood when it let go of its buffers. */
+  #lastOffset?: number;
 
   constructor(source: ByteSource, framer: Framer, limit: number, offset: number) {
     this.#input.base = offset;
@@ -28,7 +30,7 @@ export class ByteReader implements MessageReader {
   }
 
   get offset(): number {
-    return this.#framer.pendingOffset ?? this.#input.base + this.#input.start;
+    return this.#lastOffset ?? this.#framer.pendingOffset ?? this.#input.base + this.#input.start;
   }
 
   get oversized(): Frame | undefined {
@@ -41,6 +43,27 @@ export class ByteReader implements MessageReader {
 
   get ended(): boolean {
     return this.#boundary === "end";
+  }
+
+  get midMessage(): boolean {
+    return this.#input.length > 0 || this.#framer.pendingOffset !== undefined;
+  }
+
+  get capacity(): number {
+    const input = this.#input;
+    const own = this.#rest ? input.capacityFor(Math.min(this.#rest.length, SLICE_BYTES)) : input.bytes.length;
+    return own + (this.#framer.buffer?.bytes.length ?? 0);
+  }
+
+  shrink(all?: boolean): void {
+    if (all) {
+      this.#lastOffset ??= this.offset;
+      this.#rest = undefined;
+    }
+    for (const buffer of [this.#input, this.#framer.buffer]) {
+      if (all && buffer) buffer.start = buffer.end;
+      buffer?.shrink(all ? 0 : undefined);
+    }
   }
 
   async read(): Promise<void> {

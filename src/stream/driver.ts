@@ -1,11 +1,11 @@
-import { DeserializationError, ForeignError, type MessageContext } from "../errors.ts";
+import { DeserializationError, draftErrors, type MessageContext } from "../errors.ts";
 import { lastContentType } from "../framing/content_type.ts";
 import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
 import { asMissingTemporal } from "../schema/record_type.ts";
 import { isCallbackFault } from "../callback_fault.ts";
-import { Scale, useScale } from "../weight.ts";
+import { DEFAULT_MAX_DECODED_BYTES, Scale, useScale } from "../weight.ts";
 import { Batch } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
 import type { MessageReader } from "./message_reader.ts";
@@ -16,6 +16,8 @@ import {
   framingOf,
   type StreamOptions,
 } from "./options.ts";
+import { Pacer } from "./pacer.ts";
+import { isTooHeavy, locate, maySetAside } from "./rejection.ts";
 import { type SizeLimit, withSizeLimit } from "./size_limit.ts";
 import type { Source } from "./source.ts";
 import { WholeMessageReader } from "./whole_message_reader.ts";
@@ -44,6 +46,22 @@ export interface DriverOptions<T> extends StreamOptions<T> {
   readonly sizeLimit?: SizeLimit<T>;
   /** Hears that every record before `position` has been given, and that the driver is about to wait. */
   readonly onCaughtUp?: () => void;
+  readonly memory?: MemoryAccount;
+}
+
+/** A stream's share of a budget of memory. */
+export interface MemoryAccount {
+  /**
+   * Hears what the stream's buffers take: before they grow, after they shrink, and 0 at the end. To growth it may
+   * answer with a promise, which is awaited, or throw, which ends the stream.
+   */
+  buffer(capacity: number): void | Promise<void>;
+  /** How much the next batch's records may weigh. */
+  room(): number;
+  /** Hears a batch's weight as soon as it is decoded, before any other stream can run. */
+  records(weight: number): void;
+  /** What ends the stream, whatever `onError` says, when a message needs more than `room` gave. */
+  refusal(): Error;
 }
 
 /** Boxed, since `undefined` can be thrown too. */
@@ -54,6 +72,8 @@ interface Failure {
 /** Whatever a batch holds is alive at every young collection, so a larger one is slower. */
 const MAX_BATCH_RECORDS = 512;
 const MAX_BATCH_BYTES = 1 << 20;
+/** What each step costs beside its bytes, in the units of a {@link Pacer}. */
+const WORK = { read: 1024, message: 128, rejection: 4096, skip: 32 };
 /** The longest delay that `setTimeout` takes. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -73,7 +93,11 @@ export class Driver<T> implements Collector<T> {
   readonly #options: DriverOptions<T>;
   readonly #messages: MessageReader;
   readonly #decode: FrameDecoder<T>;
-  readonly #scale: Scale;
+  readonly #pacer = new Pacer();
+  readonly #maxDecodedBytes: number;
+  #scale: Scale;
+  /** What `memory` last heard of the buffers. */
+  #capacity = 0;
   /** `requireEnd` as a function: a record that passes it shows that the stream is complete. */
   readonly #provesComplete?: (record: T) => boolean;
   /** If the input stopped now, the stream would be `truncated`. */
@@ -117,7 +141,8 @@ export class Driver<T> implements Collector<T> {
     this.#schema = schema;
     this.#options = options;
     this.stats.messages = resume?.index ?? 0;
-    this.#scale = new Scale(options.maxDecodedBytes);
+    this.#maxDecodedBytes = options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES;
+    this.#scale = new Scale(this.#maxDecodedBytes);
     this.#decode = FormatSchema.decoderOf(schema);
     if (options.sizeLimit) this.#decode = withSizeLimit(this.#decode, options.sizeLimit);
     this.#awaitingEnd = Boolean(requireEnd);
@@ -139,6 +164,11 @@ export class Driver<T> implements Collector<T> {
     return this.#frame;
   }
 
+  /** Whether a part of a message has arrived, and is held until the rest does. */
+  get midMessage(): boolean {
+    return this.#messages.midMessage;
+  }
+
   /** Whether nothing more will be decoded. */
   get done(): boolean {
     return this.#done;
@@ -147,22 +177,30 @@ export class Driver<T> implements Collector<T> {
   /** The next records, never none; `undefined` at the end. Call it again only once it has settled. */
   async read(): Promise<Batch<T> | undefined> {
     try {
-      // Each turn takes the step nearest the reader: await, decode, feed the framer, or read the source.
+      // Each pass takes the step nearest the reader: await, decode, feed the framer, or read the source.
       while (!this.#done && this.#batch.records.length === 0) {
         const deferred = this.#deferred;
         if (deferred) {
           this.#deferred = undefined;
           this.#options.onCaughtUp?.();
-          await this.#wait(deferred());
+          const pending = deferred();
+          if (pending) await this.#wait(pending);
           // The message is dealt with, unless it failed or now waits for the dead-letter function.
           if (!this.#deferred && !this.#done) this.#frame = undefined;
+        } else if (this.#pacer.due) {
+          this.#options.onCaughtUp?.();
+          await this.#pacer.turn();
         } else if (!this.#starved) {
           this.#decodeBuffered();
         } else if (this.#messages.hasInput) {
-          this.stats.bytes += this.#messages.feed();
-          this.#starved = false;
+          const room = this.#reportBuffers();
+          if (room) await this.#wait(room);
+          if (!this.#done) this.#feed();
         } else {
+          this.#messages.shrink();
+          this.#reportBuffers();
           this.#options.onCaughtUp?.();
+          this.#pacer.add(WORK.read);
           await this.#wait(this.#messages.read(), this.#options.idleTimeoutMs);
           // A chunk must be fed first. The end has no bytes, but may complete a message.
           this.#starved = !this.#messages.ended;
@@ -208,20 +246,59 @@ export class Driver<T> implements Collector<T> {
     if (isEnd) this.#reachEnd();
   }
 
-  /** Decodes messages until the batch is full, the bytes run out, or something must be awaited. */
+  #feed(): void {
+    const size = this.#messages.feed();
+    this.stats.bytes += size;
+    this.#pacer.add(size);
+    this.#starved = false;
+  }
+
+  #reportBuffers(): void | Promise<void> {
+    const { memory } = this.#options;
+    const capacity = memory && this.#messages.capacity;
+    if (memory && capacity !== this.#capacity) return memory.buffer(this.#capacity = capacity!);
+  }
+
+  /** Decodes a batch, and accounts for the time and memory that it took. */
   #decodeBuffered(): void {
+    const { memory } = this.#options;
+    const room = memory?.room() ?? Infinity;
+    if (memory) this.#scale = new Scale(Math.min(this.#maxDecodedBytes, room));
+    const { messages, rejected, skipped } = this.stats;
+    const drafting = draftErrors(true);
+    try {
+      const weight = this.#decodeUpTo(Math.min(MAX_BATCH_BYTES, room / 4));
+      const { stats } = this;
+      const work = weight + (stats.messages - messages) * WORK.message +
+        (stats.rejected - rejected) * WORK.rejection + (stats.skipped - skipped) * WORK.skip;
+      if (!this.#done) this.#pacer.add(work);
+      if (this.#batch.records.length > 0) this.#batch.weight += weight;
+    } finally {
+      draftErrors(drafting);
+    }
+    memory?.records(this.#batch.weight);
+  }
+
+  /** Decodes messages until the batch is full, the bytes run out, or something must be awaited. Returns their weight. */
+  #decodeUpTo(maxWeight: number): number {
     const { records } = this.#batch;
-    for (let bytes = 0; records.length < MAX_BATCH_RECORDS && bytes < MAX_BATCH_BYTES;) {
+    let weight = 0;
+    for (let count = 0; count < MAX_BATCH_RECORDS && records.length < MAX_BATCH_RECORDS; count++) {
       const frame = this.#messages.next();
-      if (frame === undefined) return this.#runDry();
-      if (frame === "end") return this.#reachEnd();
+      if (frame === undefined || frame === "end") {
+        if (frame) this.#reachEnd();
+        else this.#runDry();
+        break;
+      }
       frame.index = this.stats.messages++;
       this.#frame = frame;
       this.#decodeMessage(frame);
-      bytes += frame.end - frame.start + frame.weight;
-      if (this.#done || this.#deferred) return;
+      weight += frame.end - frame.start + frame.weight;
+      if (this.#done || this.#deferred) break;
       this.#frame = undefined;
+      if (weight >= maxWeight) break;
     }
+    return weight;
   }
 
   #decodeMessage(frame: Frame): void {
@@ -256,17 +333,22 @@ export class Driver<T> implements Collector<T> {
     if (this.#done) return;
     const fault = isCallbackFault(thrown) ? thrown : asMissingTemporal(thrown);
     if (fault) return this.#finish({ error: fault });
-    const error = locate(thrown, frame);
-    const { onError = "fail" } = this.#options;
-    const skippable = error.code === "malformed" || error.code === "invalid" || error.code === "too_large";
-    if (onError === "fail" || frame.fatal || !skippable) this.#finish({ error });
-    else if (onError === "skip") {
+    const { onError = "fail", memory } = this.#options;
+    if (this.#scale.limit < this.#maxDecodedBytes && isTooHeavy(thrown)) {
+      draftErrors(false);
+      this.#finish({ error: memory!.refusal() });
+    } else if (onError === "fail" || !maySetAside(thrown, frame)) {
+      this.#finish({ error: locate(thrown, frame, true) });
+    } else if (onError === "skip") {
       this.stats.rejected++;
       if (this.#batch.records.length > 0) this.#batch.rejections.push(this.#batch.records.length);
     } else {
-      this.#deferred = async () => {
-        await onError(error);
-        this.stats.rejected++;
+      const error = locate(thrown, frame, false);
+      this.#pacer.add(WORK.rejection);
+      this.#deferred = () => {
+        const pending = onError(error) as PromiseLike<unknown> | undefined;
+        const count = () => void this.stats.rejected++;
+        return typeof pending?.then === "function" ? pending.then(count) : count();
       };
     }
   }
@@ -276,6 +358,7 @@ export class Driver<T> implements Collector<T> {
     this.#starved = true;
     if (!this.#messages.ended) return;
     if (!this.#awaitingEnd) return this.#finish();
+    draftErrors(false);
     throw new DeserializationError("truncated", "the input stopped before the end of the stream", {
       context: this.position,
     });
@@ -314,19 +397,11 @@ export class Driver<T> implements Collector<T> {
     this.#failure = failure;
     if (!this.#messages.ended) this.#source.cancel(reason);
     this.#stopWaiting?.(undefined);
+    this.#pacer.stop();
+    // A decoder may be in the middle of the buffer.
+    queueMicrotask(() => {
+      this.#messages.shrink(true);
+      if (this.#capacity) this.#options.memory!.buffer(0);
+    });
   }
-}
-
-/** What a schema or framer threw, as an error that has the message's position and bytes. */
-function locate(thrown: unknown, frame: Frame): DeserializationError {
-  const position = { context: frame.context, bytes: frame.copy() };
-  if (!(thrown instanceof DeserializationError)) return new ForeignError(thrown, position);
-  if (thrown instanceof ForeignError) return new ForeignError(thrown.cause, position);
-  const { code, reason, path, cause, incomplete } = thrown;
-  const cut = incomplete && frame.unterminated;
-  return new DeserializationError(
-    cut ? "truncated" : code,
-    cut ? `the input ended inside a message: ${reason}` : reason,
-    { ...position, path, cause, incomplete },
-  );
 }

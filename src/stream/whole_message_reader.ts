@@ -3,9 +3,13 @@ import { Frame } from "../framing/frame.ts";
 import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
 import type { Message, MessageSource } from "./source.ts";
 
+/** The most buffer that is kept while the source is silent. A Durable Object may have thousands of quiet sockets. */
+const IDLE_BYTES = 16 * 1024;
+
 /** Reads a source of whole messages. They share a buffer, a slice at a time, since decoders work in one. */
 export class WholeMessageReader implements MessageReader {
   ended = false;
+  readonly midMessage = false;
   readonly #input = new ByteBuffer();
   readonly #source: MessageSource;
   readonly #limit: number;
@@ -31,21 +35,44 @@ export class WholeMessageReader implements MessageReader {
   }
 
   async read(): Promise<void> {
-    this.#messages = [];
-    this.#fed = this.#given = 0;
     const messages = await this.#source.readMessages();
     if (messages) this.#messages = messages;
     else this.ended = true;
   }
 
+  get capacity(): number {
+    const { size } = this.#nextSlice();
+    return this.hasInput ? this.#input.capacityFor(size) : this.#input.bytes.length;
+  }
+
+  shrink(all?: boolean): void {
+    this.#offset = this.offset;
+    this.#messages = [];
+    this.#fed = this.#given = 0;
+    this.#input.start = this.#input.end;
+    this.#input.shrink(all ? 0 : IDLE_BYTES);
+  }
+
   feed(): number {
-    let size = 0;
-    while (this.hasInput && size < SLICE_BYTES) {
+    const { end, size } = this.#nextSlice();
+    let total = 0;
+    this.#input.reserve(size);
+    while (this.#fed < end) {
       const { bytes } = this.#messages[this.#fed++];
-      this.#input.append(bytes.length > this.#limit ? bytes.subarray(0, this.#limit) : bytes);
-      size += bytes.length;
+      this.#input.put(bytes.length > this.#limit ? bytes.subarray(0, this.#limit) : bytes);
+      total += bytes.length;
     }
-    return size;
+    return total;
+  }
+
+  /** The messages to feed next, and the room that they need. Only the start of one that is too large is kept. */
+  #nextSlice(): { end: number; size: number } {
+    let end = this.#fed;
+    let size = 0;
+    while (end < this.#messages.length && size < SLICE_BYTES) {
+      size += Math.min(this.#messages[end++].bytes.length, this.#limit);
+    }
+    return { end, size };
   }
 
   next(): Frame | undefined {

@@ -1,0 +1,36 @@
+// Input that is already in memory is decoded from promise to promise, and no other request or timer would run
+// until its end. Work is counted, not timed, since a Worker's clock stands still while it computes.
+
+/** In units of about a nanosecond: what a byte of input, or of the records made from it, takes at best. */
+const WORK_A_TURN = 4 << 20;
+/** A timer takes a millisecond. Set this early, it is due by the time that it is waited for, and costs nothing. */
+const WORK_BEFORE_TIMER = WORK_A_TURN / 16;
+
+/** Gives the event loop a turn every few milliseconds of one stream's work, unless it has had one anyway. */
+export class Pacer {
+  #work = 0;
+  #timer?: ReturnType<typeof setTimeout>;
+  #wake?: () => void;
+
+  /** Counts work that has been done. */
+  add(work: number): void {
+    if ((this.#work += work) > WORK_BEFORE_TIMER) this.#timer ??= setTimeout(() => this.stop());
+  }
+
+  /** Whether `turn` must be awaited before more work. A hidden page's timers are held back for seconds. */
+  get due(): boolean {
+    return this.#work > WORK_A_TURN && !(globalThis as { document?: { hidden: boolean } }).document?.hidden;
+  }
+
+  turn(): Promise<void> {
+    return new Promise((wake) => this.#wake = wake);
+  }
+
+  /** Leaves no timer, and no one waiting. */
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#work = 0;
+    this.#wake?.();
+  }
+}

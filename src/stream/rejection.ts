@@ -1,0 +1,55 @@
+import { DeserializationError, draftErrors, ForeignError } from "../errors.ts";
+import type { Frame } from "../framing/frame.ts";
+
+/** Whether `onError` may set aside the message that gave this error. */
+export function maySetAside(thrown: unknown, frame: Frame): boolean {
+  const code = thrown instanceof DeserializationError ? codeOf(thrown, frame) : "malformed";
+  return !frame.fatal && (code === "malformed" || code === "invalid" || code === "too_large");
+}
+
+function codeOf({ code, incomplete }: DeserializationError, frame: Frame): DeserializationError["code"] {
+  return incomplete && frame.unterminated ? "truncated" : code;
+}
+
+/** What a schema or framer threw, as an error that has the message's position and bytes, and holds nothing else. */
+export function locate(thrown: unknown, frame: Frame, withStack: boolean): DeserializationError {
+  const drafting = draftErrors(false);
+  const { stackTraceLimit } = Error as { stackTraceLimit?: number };
+  // A stack costs more than all the rest, and says nothing about a message that is set aside.
+  if (!withStack) Reflect.set(Error, "stackTraceLimit", 0);
+  try {
+    const error = located(thrown, frame);
+    return withStack ? released(error) : error;
+  } finally {
+    if (!withStack) Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+    draftErrors(drafting);
+  }
+}
+
+function located(thrown: unknown, frame: Frame): DeserializationError {
+  const { context } = frame;
+  const bytes = frame.copy();
+  if (!(thrown instanceof DeserializationError)) {
+    return new ForeignError(released(thrown), { context, bytes });
+  }
+  const { path, incomplete } = thrown;
+  const cause = released(thrown.cause);
+  if (thrown instanceof ForeignError) return new ForeignError(cause, { context, bytes });
+  const code = codeOf(thrown, frame);
+  const reason = incomplete && frame.unterminated
+    ? `the input ended inside a message: ${thrown.reason}`
+    : thrown.reason;
+  return new DeserializationError(code, reason, { context, bytes, path, cause, incomplete });
+}
+
+/** Until an error's stack is read, it holds the `this` of every call in it, and so the stream and its buffers. */
+function released<E>(error: E): E {
+  if (error instanceof Error) void error.stack;
+  return error;
+}
+
+/** Whether a message was refused for its weight. */
+export function isTooHeavy(thrown: unknown): boolean {
+  return thrown instanceof DeserializationError && thrown.code === "too_large" &&
+    thrown.reason.includes("maxDecodedBytes");
+}
