@@ -5,11 +5,18 @@ import { type ByteSource, checkChunk, iterableSource, streamSource } from "../..
 import { refusingCompressed } from "./encoding.ts";
 
 /** What `decode` needs of a response. That of Hono's `hc` client is no full `Response`. */
-export type ResponseLike = Pick<Response, "body" | "bodyUsed" | "headers" | "ok" | "status">;
+export type ResponseLike<T = unknown> = Pick<Response, "body" | "bodyUsed" | "headers" | "ok"> & {
+  readonly status: number & Carries<T>;
+};
+
+/** Marks a status with the type of its response's records, since the status is all that `hc` keeps of a route. */
+export interface Carries<T> {
+  readonly "~record"?: T;
+}
 
 /** Whatever `decode` can read. */
-export type Bytes =
-  | ResponseLike
+export type Bytes<T = unknown> =
+  | ResponseLike<T>
   | Request
   | Blob
   | Uint8Array

@@ -9,7 +9,7 @@ import { type Bytes, sourceOf } from "./body.ts";
  * result is. A response that is not 2xx is a `remote` error.
  */
 export function decode<T>(
-  source: Bytes,
+  source: Bytes<NoInfer<T>>,
   schema: DeserializationSchema<T>,
   options?: StreamOptions<NoInfer<T>>,
 ): RecordStream<T> {

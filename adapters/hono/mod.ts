@@ -12,8 +12,10 @@ export { ingestWebSocket, type IngestWebSocketOptions, type UpgradeResponse } fr
 export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "../server/options.ts";
 export type { OriginPolicy } from "../socket/origin.ts";
 export type { IngestResult, Problem, ProblemResponse, ProblemStatus } from "../server/problem.ts";
+export { relay } from "./relay.ts";
+export type { RelayEnd, RelayOptions } from "./relay/options.ts";
 export type { OpenRecords } from "./response_body.ts";
 export type { Records } from "./response_chunks.ts";
-export type { EventOptions } from "./response_formats.ts";
+export type { EventOptions, RecordsFormat } from "./response_formats.ts";
 export type { StreamProblem } from "./response_problem.ts";
 export { type RecordsResponse, streamRecords, type StreamRecordsOptions } from "./stream_records.ts";

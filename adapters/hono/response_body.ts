@@ -108,9 +108,7 @@ export class RecordBody<T> {
       controller.enqueue(format.fail(streamProblemOf(error)));
       return controller.close();
     }
-    // workerd drops a chunk that it has read but not yet written when the error comes in the same turn.
-    await new Promise((resolve) => setTimeout(resolve, 1));
-    controller.error(new Error("The response was broken off, since its records failed"));
+    await breakOff(controller);
   }
 
   #cancel(): void {
@@ -118,4 +116,11 @@ export class RecordBody<T> {
     this.#stop.abort();
     if (this.#reader) keepAlive(this.#c, this.#reader.cancel());
   }
+}
+
+/** Ends a body so that its client sees an error. */
+export async function breakOff(controller: Controller): Promise<void> {
+  // workerd drops a chunk that it has read but not yet written when the error comes in the same turn.
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  controller.error(new Error("The response was broken off, since its records failed"));
 }

@@ -8,6 +8,7 @@ import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { SerializationSchema } from "../../src/schema/serialization_schema.ts";
 import type { TypeInformation } from "../../src/types/type_information.ts";
 import { acceptable } from "./accept.ts";
+import type { StreamProblem } from "./response_problem.ts";
 
 /** How one response's records are written. */
 export interface ResponseFormat<T> {
@@ -18,7 +19,7 @@ export interface ResponseFormat<T> {
   /** Text that a reader ignores, where the format has any. */
   readonly heartbeat?: string;
   /** Tells of a failure, where the format can. */
-  fail?(problem: object): Uint8Array;
+  fail?(problem: StreamProblem): Uint8Array;
 }
 
 /** The options that only server-sent events have a use for. */
@@ -27,17 +28,40 @@ export interface EventOptions<T> {
   readonly endMarker?: string;
   /** A record's event id, which a client that reconnects sends back as Last-Event-ID. */
   readonly eventId?: (record: T) => string | number | bigint;
+  /** A record's event name, by which some clients tell events apart. */
+  readonly eventName?: (record: T) => string | undefined;
 }
 
+/** The formats that `streamRecords` writes. */
+export type RecordsFormat = "ndjson" | "sse" | "json" | "csv";
+
+/** Whatever compresses or buffers a body on its way would hold records back. */
+export const UNBUFFERED: Readonly<Record<string, string>> = {
+  "cache-control": "no-cache, no-transform",
+  "x-accel-buffering": "no",
+  "x-content-type-options": "nosniff",
+};
+
+const MEDIA_TYPES: Readonly<Record<RecordsFormat, string>> = {
+  ndjson: "application/x-ndjson",
+  sse: "text/event-stream",
+  json: "application/json",
+  csv: "text/csv",
+};
 /** The first is the default. */
-const MEDIA_TYPES = [
-  "application/x-ndjson",
-  "text/event-stream",
-  "application/json",
-  "text/csv",
-  "application/ndjson",
-  "application/jsonl",
-];
+const OFFERED = [...Object.values(MEDIA_TYPES), "application/ndjson", "application/jsonl"];
+
+/** The format of that name. Throws a TypeError if there is none, or if it cannot hold the type. */
+export function formatNamed<T>(
+  name: RecordsFormat,
+  type: TypeInformation<T>,
+  options: EventOptions<T>,
+): ResponseFormat<T> {
+  if (!Object.hasOwn(MEDIA_TYPES, name)) {
+    throw new TypeError('format must be "ndjson", "sse", "json" or "csv"');
+  }
+  return name === "csv" ? csvFormat(type) : negotiate(MEDIA_TYPES[name], type, options)!;
+}
 
 /** The format that the client likes best, of those that can hold the type. */
 export function negotiate<T>(
@@ -48,12 +72,16 @@ export function negotiate<T>(
   const schema = new JsonSerializationSchema(type);
   // Made whatever the client asks for, so that a bad end marker shows at once.
   const events = sse({ endMarker: options.endMarker });
-  for (const mediaType of acceptable(accept, MEDIA_TYPES)) {
+  for (const mediaType of acceptable(accept, OFFERED)) {
     if (mediaType === "text/event-stream") return asEvents(formatOf(mediaType, schema, events), options);
     if (mediaType === "application/json") return formatOf(mediaType, schema, json({ unwrap: true }));
     if (mediaType !== "text/csv") return formatOf(mediaType, schema);
-    const csv = csvSchemaOf(type);
-    if (csv) return formatOf("text/csv; charset=utf-8", csv);
+    try {
+      return csvFormat(type);
+    } catch (error) {
+      // Rows cannot hold this type.
+      if (!(error instanceof TypeError)) throw error;
+    }
   }
 }
 
@@ -70,25 +98,32 @@ function formatOf<T>(
   };
 }
 
-function asEvents<T>(format: ResponseFormat<T>, { eventId }: EventOptions<T>): ResponseFormat<T> {
+function csvFormat<T>(type: TypeInformation<T>): ResponseFormat<T> {
+  return formatOf("text/csv; charset=utf-8", new CsvSerializationSchema(type));
+}
+
+function asEvents<T>(format: ResponseFormat<T>, { eventId, eventName }: EventOptions<T>): ResponseFormat<T> {
   return {
     ...format,
-    write: eventId ? (record) => [idField(String(eventId(record))), ...format.write(record)] : format.write,
+    write: (record) => [
+      ...eventField("id", eventId?.(record)),
+      ...eventField("event", eventName?.(record)),
+      ...format.write(record),
+    ],
     heartbeat: ":\n\n",
-    fail: (problem) => encodeUtf8(`event: error\ndata: ${JSON.stringify(problem)}\n\n`),
+    fail: (problem) => encodeUtf8(`event: error\ndata: ${JSON.stringify(withErrorMember(problem))}\n\n`),
   };
 }
 
-function idField(id: string): Uint8Array {
-  if (/[\r\n\0]/.test(id)) throw new TypeError("An event id cannot hold a line break or a NUL");
-  return encodeUtf8(`id: ${id}\n`);
+function eventField(field: string, value: unknown): Uint8Array[] {
+  if (value === undefined) return [];
+  if (/[\r\n\0]/.test(String(value))) {
+    throw new TypeError("An event's id or name cannot hold a line break or a NUL");
+  }
+  return [encodeUtf8(`${field}: ${value}\n`)];
 }
 
-function csvSchemaOf<T>(type: TypeInformation<T>): CsvSerializationSchema<T> | undefined {
-  try {
-    return new CsvSerializationSchema(type);
-  } catch (error) {
-    // Rows cannot hold this type.
-    if (!(error instanceof TypeError)) throw error;
-  }
+/** Model SDKs that do not go by an event's name would otherwise take the problem for a record. */
+function withErrorMember(problem: StreamProblem): object {
+  return { ...problem, error: { message: problem.detail, type: problem.code } };
 }

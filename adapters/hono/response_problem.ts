@@ -31,6 +31,12 @@ export const NOT_ACCEPTABLE: StreamProblem = /* @__PURE__ */ problem(
   "the records come as application/x-ndjson, text/event-stream, application/json or, if flat, text/csv",
 );
 
+export const UPSTREAM_FAILED: StreamProblem = /* @__PURE__ */ problem(
+  502,
+  "remote",
+  "the source of the records failed",
+);
+
 export function streamProblemOf(error: unknown): StreamProblem {
   if (!(error instanceof DeserializationError)) return problem(500, "unavailable", "the server failed");
   const { code, context } = error;
@@ -41,7 +47,7 @@ export function streamProblemOf(error: unknown): StreamProblem {
     return problem(503, code, "the source of the records is down");
   }
   if (code === "timeout") return problem(504, code, "the source of the records fell silent");
-  return problem(502, code, "the source of the records failed");
+  return { ...UPSTREAM_FAILED, code };
 }
 
 function problem(status: StreamProblem["status"], code: ErrorCode, detail: string): StreamProblem {

@@ -3,9 +3,17 @@ import { DeserializationError } from "../../src/errors.ts";
 import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
 import { checkPositive } from "../../src/stream/options.ts";
 import { type TypeLike, typeOf } from "../../src/types/type_like.ts";
+import type { Carries } from "../fetch/body.ts";
 import { type OpenRecords, RecordBody } from "./response_body.ts";
 import { readerOf, type Records } from "./response_chunks.ts";
-import { type EventOptions, negotiate, type ResponseFormat } from "./response_formats.ts";
+import {
+  type EventOptions,
+  formatNamed,
+  negotiate,
+  type RecordsFormat,
+  type ResponseFormat,
+  UNBUFFERED,
+} from "./response_formats.ts";
 import {
   answerStreamProblem,
   NOT_ACCEPTABLE,
@@ -15,6 +23,8 @@ import {
 
 /** Options for {@link streamRecords}. */
 export interface StreamRecordsOptions<T> extends EventOptions<T> {
+  /** The format to write, whatever the Accept header asks for. */
+  readonly format?: RecordsFormat;
   /** The longest that the status is held, and that an event stream stays silent. The default is 15,000. */
   readonly heartbeatMs?: number;
   /** Gets the error that the client is not shown. The default is `console.error`. */
@@ -23,7 +33,7 @@ export interface StreamRecordsOptions<T> extends EventOptions<T> {
 
 /** What {@link streamRecords} answers, as Hono's client sees it. */
 export type RecordsResponse<T> =
-  | (Response & TypedResponse<T, 200, "ndjson">)
+  | (Response & TypedResponse<T, 200 & Carries<T>, "ndjson">)
   | (Response & TypedResponse<StreamProblem, StreamProblem["status"], "json">);
 
 const DEFAULT_HEARTBEAT_MS = 15_000;
@@ -31,7 +41,7 @@ const DEFAULT_HEARTBEAT_MS = 15_000;
 const CLIENT_LEFT = { status: 499 };
 
 /**
- * Streams records out as NDJSON, or as server-sent events, a JSON array or CSV if the Accept header asks.
+ * Streams records out as NDJSON, or as server-sent events, a JSON array or CSV if `format` or Accept asks.
  *
  * The status waits for the first record, so a source that fails at once gets an error status. A later failure
  * is an `error` event, or else a broken body. The records are read as fast as the client takes them, and are
@@ -46,8 +56,10 @@ export async function streamRecords<T>(
 ): Promise<RecordsResponse<T>> {
   const { heartbeatMs = DEFAULT_HEARTBEAT_MS, onFailure = console.error } = options;
   checkPositive({ heartbeatMs });
-  const format = negotiate(c.req.header("accept"), typeOf(type), options);
-  c.header("Vary", "Accept", { append: true });
+  const format = options.format
+    ? formatNamed(options.format, typeOf(type), options)
+    : negotiate(c.req.header("accept"), typeOf(type), options);
+  if (!options.format) c.header("Vary", "Accept", { append: true });
   // Hono drops the body of an answer to HEAD without cancelling it.
   if (!format || c.req.method === "HEAD") {
     if (typeof records !== "function") readerOf(records).cancel();
@@ -68,11 +80,7 @@ export async function streamRecords<T>(
 }
 
 function answerRecords<T>(c: Context, body: ReadableStream | null, format: ResponseFormat<T>) {
-  return c.newResponse(body, 200, {
-    "Content-Type": format.contentType,
-    // Whatever compresses or buffers the body on its way would hold records back.
-    "Cache-Control": "no-cache, no-transform",
-    "X-Accel-Buffering": "no",
-    "X-Content-Type-Options": "nosniff",
-  }) as RecordsResponse<T>;
+  return c.newResponse(body, 200, { ...UNBUFFERED, "content-type": format.contentType }) as RecordsResponse<
+    T
+  >;
 }
