@@ -3,6 +3,7 @@ import { checkerOf } from "../types/check.ts";
 import { orThrow } from "../types/mismatch.ts";
 import { TypeInformation } from "../types/type_information.ts";
 import type { TypeLike } from "../types/type_like.ts";
+import { validatorOf } from "../types/wrappers.ts";
 import type { DeserializationSchema } from "./deserialization_schema.ts";
 import { recordTypeOf } from "./record_type.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
@@ -34,7 +35,7 @@ export abstract class AbstractDeserializationSchema<T> implements Deserializatio
 
   /** Returns `value` as a record of the type, or throws an `invalid` error that names the field. */
   protected check(value: unknown): T {
-    if (!("validator" in this.#type.shape)) return orThrow(checkerOf(this.#type)(value, 0)) as T;
+    if (!validatorOf(this.#type)) return orThrow(checkerOf(this.#type)(value, 0)) as T;
     const result = this.#type["~standard"].validate(value);
     return "then" in result ? refuseToWait(result) : valueOf(result);
   }

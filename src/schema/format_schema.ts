@@ -7,7 +7,8 @@ import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
 import { currentScale, onThisScale, rewind, Scale, useScale, weighed } from "../weight.ts";
-import { checkRoomToValidate } from "../validators/weight.ts";
+import { forDecoded } from "../validators/reading.ts";
+import { validatorOf } from "../types/wrappers.ts";
 
 /** The options that every built-in schema takes. */
 export interface SchemaOptions<T> {
@@ -30,8 +31,8 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     // The base takes `undefined` for GENERIC. A format needs its type, and `null` is refused.
     super(type ?? null!);
     this.#isEnd = options.isEndOfStream;
-    const produced = super.getProducedType();
-    if ("validator" in produced.shape) this.#validator = produced["~standard"];
+    const validator = validatorOf(super.getProducedType());
+    this.#validator = validator && forDecoded(validator)["~standard"];
   }
 
   /** Decodes one message. The frame's bytes are borrowed: copy what a record keeps or a promise needs. */
@@ -73,7 +74,6 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
   /** Emits a decoded value, through the validator if the type is a Standard Schema. */
   protected emit(value: unknown, out: Collector<T>): void | Promise<void> {
     if (!this.#validator) return out.collect(value as T);
-    checkRoomToValidate(value);
     const result = this.#validator.validate(value);
     if ("then" in result) return result.then((settled) => out.collect(valueOf(settled)));
     out.collect(valueOf(result));

@@ -7,14 +7,14 @@ import { collectionOf, TYPED_ARRAYS } from "./collections.ts";
 import { assembler, fieldGetters, missingField } from "./composite.ts";
 import { restGetter, restTaker } from "./fields.ts";
 import { isCollection, isComposite, isScalar } from "./kinds.ts";
-import { asWriteError, Mismatch, show } from "./mismatch.ts";
+import { Mismatch, show } from "./mismatch.ts";
 import { perType, refined } from "./per_type.ts";
 import { refinementOf } from "./refinement.ts";
 import { Row } from "./row.ts";
 import type { AnyOfShape, CompositeShape, DataType, Field, ValidatedShape } from "./shape.ts";
 import { Tuple } from "./tuple.ts";
 import type { TypeInformation } from "./type_information.ts";
-import { findWrapper, optionalOf, withoutValidator } from "./wrappers.ts";
+import { findWrapper, optionalOf } from "./wrappers.ts";
 import { weightOfValue } from "./weights.ts";
 
 /** Returns the value as the type would have it (a copy, with defaults and only its fields) or a mismatch. */
@@ -40,22 +40,6 @@ export const checkerOf: Checker = /* @__PURE__ */ checker(refined);
 
 /** For a default, which is already as a validator would give it. */
 export const copierOf: Checker = /* @__PURE__ */ checker(() => (value) => value);
-
-const writeCheckerOf: Checker = /* @__PURE__ */ checker((inner, { toWrite }) => (value, depth) => {
-  const written = toWrite(value);
-  return written instanceof Mismatch ? written : inner(written, depth);
-});
-
-/** The record as its type would have it. Throws a TypeError that names the field if it does not fit. */
-export function checkToWrite(type: TypeInformation, record: unknown): unknown {
-  try {
-    const checked = writeCheckerOf(withoutValidator(type))(record, 0);
-    if (checked instanceof Mismatch) throw checked;
-    return checked;
-  } catch (error) {
-    throw asWriteError(error);
-  }
-}
 
 /**
  * What an absent field holds: a fresh copy of its default, `undefined`, or a mismatch if it is required. A
@@ -191,7 +175,7 @@ function compositeCheck(
         each = values[i] = absentValue(field);
         if (each instanceof Mismatch) return each;
         // A default is a validator's output, and must be turned back to be written.
-        if (each === undefined || checkOf !== writeCheckerOf) continue;
+        if (each === undefined || checkOf === checkerOf || checkOf === copierOf) continue;
       }
       values[i] = checkChild(field.type, each, shape.positional ? i : field.name, depth);
       if (values[i] instanceof Mismatch) return values[i];
@@ -242,11 +226,11 @@ function anyOfCheck({ options }: AnyOfShape, wrong: (value: unknown) => Mismatch
   };
 }
 
-/** The option that a value from {@link checkToWrite} is written as. */
+/** The option that a value is written as, once it has been checked for that. */
 export function optionOf({ options }: AnyOfShape, value: unknown): TypeInformation {
   return chosen.get(options)?.get(value as object) ??
-    options.find((option) => !(writeCheckerOf(option)(value, 0) instanceof Mismatch)) ??
-    // What a validator has turned back to be written need not pass it again.
+    options.find((option) => !(checkerOf(option)(value, 0) instanceof Mismatch)) ??
+    // What a transform made need not pass as its validator's input.
     options.find((option) => findWrapper(option, "VALIDATED"))!;
 }
 

@@ -19,12 +19,12 @@ export function refinementOf(shape: WrapperShape): Refine | undefined {
       return (value) =>
         settled(runCallback(shape.test, value)) ? value : new Mismatch(shape.description, show(value));
     case "VALIDATED":
-      return validatorRunner(shape.validator);
+      return shape.only?.(validatorRunner(shape.validator)) ?? validatorRunner(shape.validator);
   }
 }
 
 /** Returns what gives a validator's output, or its first issue as a mismatch. */
-export function validatorRunner({ "~standard": standard }: StandardSchema): Refine {
+function validatorRunner({ "~standard": standard }: StandardSchema): Refine {
   const validate = (value: unknown) => standard.validate(value);
   return (value) => {
     const result = settled(runCallback(validate, value));

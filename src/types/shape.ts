@@ -120,8 +120,8 @@ export interface CheckedShape extends BaseShape<"CHECKED"> {
 export interface ValidatedShape extends BaseShape<"VALIDATED"> {
   readonly inner: TypeInformation;
   readonly validator: StandardSchema;
-  /** Gives the value of `inner` that is written for one of the validator's, or a mismatch. */
-  readonly toWrite: (value: unknown) => unknown;
+  /** Where the validator is one variant of a union, this limits what is done with it to that variant's values. */
+  readonly only?: (step: (value: unknown) => unknown) => (value: unknown) => unknown;
 }
 
 /** A field that may be absent. */

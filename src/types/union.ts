@@ -2,10 +2,9 @@
 import { tagOf } from "./choices.ts";
 import { type Declared, demand, distinct, make, named } from "./declaring.ts";
 import { Mismatch } from "./mismatch.ts";
-import { type Refine, validatorRunner } from "./refinement.ts";
+import type { Refine } from "./refinement.ts";
 import type { CheckedShape, CompositeShape, Field, Literal, Shape, ValidatedShape } from "./shape.ts";
 import type { TypeInformation } from "./type_information.ts";
-import { validated } from "./validated.ts";
 import { findWrapper, unwrap } from "./wrappers.ts";
 
 type Fields = Record<string, unknown>;
@@ -55,9 +54,7 @@ export function union(
     const tags: unknown[] = own === name ? tagsNamed(name) : [own];
     for (const wrapper of wrappers) type = around(type, wrapper, tag, tags);
   });
-  if (!given.some(({ wrappers }) => wrappers.at(0)?.kind === "VALIDATED")) return type;
-  // Outermost, a validator would be taken for that of a whole record, which is all that checks it.
-  return make({ kind: "LAZY", resolve: () => type });
+  return type;
 }
 
 /** A variant's POJO, and the wrappers around it from the inside out. A validator is given every field. */
@@ -103,11 +100,5 @@ function around(
       ? made
       : { [tag]: (value as Fields)[tag], ...made as Fields };
   };
-  const read = keepingTag(validatorRunner(wrapper.validator));
-  const validate = (given: unknown) => {
-    const value = read(given);
-    return value instanceof Mismatch ? { issues: [value] } : { value };
-  };
-  const validator = { "~standard": { version: 1, vendor: String(inner), validate } } as const;
-  return validated(validator, inner, keepingTag(wrapper.toWrite)) as TypeInformation<never>;
+  return make({ ...wrapper, inner, only: keepingTag });
 }

@@ -1,31 +1,43 @@
-// Standard Schema says how to read a value, not how to write one. Where a validator's output is also good
-// input, running it again still checks a record, and drops the fields that would otherwise leave by accident.
-import type { DeserializationError } from "../errors.ts";
-import { refuseToWait, valueOf } from "./result.ts";
-import type { StandardSchema } from "../types/standard_schema.ts";
+// Every writer's first step: a record is checked against its type, and loses the fields that the type does not name.
+import { type Checker, checker } from "../types/check.ts";
+import { asWriteError, Mismatch } from "../types/mismatch.ts";
+import type { TypeInformation } from "../types/type_information.ts";
+import { outputOf, type Reader } from "./output.ts";
 
-/** Returns what gives a record as it is to be written, or throws a TypeError. */
-export function checkerToWrite(validator: StandardSchema): (record: unknown) => unknown {
-  if (transforms(validator, new Set())) return (record) => record;
-  return (record) => {
-    const result = validator["~standard"].validate(record);
-    try {
-      return "then" in result ? refuseToWait(result) : valueOf(result);
-    } catch (cause) {
-      const reason = "then" in result
-        ? "the validator is asynchronous"
-        : (cause as DeserializationError).reason;
-      throw new TypeError(`Cannot serialize: ${reason}; Types.GENERIC writes a record unchecked`, { cause });
-    }
-  };
+function writeChecker(reader: Reader): Checker {
+  return checker((inner, { validator, only }) => {
+    const output = (value: unknown): unknown => {
+      try {
+        return outputOf(validator, value, reader);
+      } catch (thrown) {
+        if (thrown instanceof Mismatch) return thrown;
+        throw thrown;
+      }
+    };
+    const write = only?.(output) ?? output;
+    return (value, depth) => (value = write(value)) instanceof Mismatch ? value : inner(value, depth);
+  });
 }
 
-/** Whether any part of a Zod or Valibot schema makes output that need not pass as its input. */
-function transforms(part: unknown, seen: Set<unknown>): boolean {
-  if (typeof part !== "object" || part === null || seen.has(part)) return false;
-  seen.add(part);
-  const { _zod, type, kind } = part as { _zod?: { def: object }; type?: unknown; kind?: unknown };
-  // Valibot counts trimming and changing case as transformations, but their output passes.
-  return type === "pipe" || (kind === "transformation" && !/^trim|_case$/.test(String(type))) ||
-    Object.values(_zod?.def ?? part).some((each) => transforms(each, seen));
+const forValidator = /* @__PURE__ */ writeChecker("validator");
+const forProgram = /* @__PURE__ */ writeChecker("program");
+
+/** The record as its type would read it back. Throws a TypeError that names the field if it does not fit. */
+export function checkToWrite(type: TypeInformation, record: unknown): unknown {
+  return run(forValidator, type, record);
+}
+
+/** The same for a store whose records are not validated again, so that a validator's output stays as it is. */
+export function checkToStore(type: TypeInformation, record: unknown): unknown {
+  return run(forProgram, type, record);
+}
+
+function run(checkerOf: Checker, type: TypeInformation, record: unknown): unknown {
+  try {
+    const checked = checkerOf(type)(record, 0);
+    if (checked instanceof Mismatch) throw checked;
+    return checked;
+  } catch (error) {
+    throw asWriteError(error);
+  }
 }

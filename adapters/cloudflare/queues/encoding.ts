@@ -5,7 +5,9 @@ import { writerOf } from "../../../src/formats/json/writer.ts";
 import type { Frame } from "../../../src/framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import { FormatSchema } from "../../../src/schema/format_schema.ts";
-import { checkToWrite } from "../../../src/types/check.ts";
+import { copierOf } from "../../../src/types/check.ts";
+import { orThrow } from "../../../src/types/mismatch.ts";
+import { checkToStore } from "../../../src/validators/writing.ts";
 import type { Class, Shape } from "../../../src/types/shape.ts";
 import type { TypeInformation } from "../../../src/types/type_information.ts";
 import type { ClassRegistry } from "../../../src/types/type_json.ts";
@@ -30,10 +32,10 @@ export function lineWriterOf<T>(
   const parts = partsOf(type);
   if (parts.size <= MAX_PARTS && [...parts.keys()].every(isExactInJson)) {
     const write = writerOf(type);
-    return { encoding: "json", write: (record) => write(checkToWrite(type, record), 0) };
+    return { encoding: "json", write: (record) => write(checkToStore(type, record), 0) };
   }
   const codec = codecOf(type, options);
-  return { encoding: "generic", write: (record) => codec.stringify(checkToWrite(type, record)) };
+  return { encoding: "generic", write: (record) => codec.stringify(checkToStore(type, record)) };
 }
 
 /** Both encodings are read, since messages outlive a change of the type. */
@@ -61,7 +63,7 @@ class GenericLineSchema<T> extends FormatSchema<T> {
   protected decodeFrame({ buffer, start, end }: Frame, out: Collector<T>): void {
     const value = this.#codec!.parse(buffer.text(start, end));
     // The value is what a Standard Schema gave, which it need not take, and must not transform again.
-    out.collect("validator" in this.getProducedType().shape ? value as T : this.check(value));
+    out.collect(orThrow(copierOf(this.getProducedType())(value, 0)) as T);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite } from "../../types/check.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { asWriteError } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";

@@ -11,7 +11,7 @@ import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { validatorOf } from "../../types/wrappers.ts";
 import { valueOf } from "../../validators/result.ts";
-import { checkRoomToValidate } from "../../validators/weight.ts";
+import { forDecoded, typeToDecode } from "../../validators/reading.ts";
 import { charge, ELEMENT, OBJECT, SLOT } from "../../weight.ts";
 import { Cursor } from "../json/cursor.ts";
 import { Envelope } from "../json/envelope.ts";
@@ -49,7 +49,7 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
     const emitTruncates = options.emitTruncates ?? false;
     const validator = validatorOf(row);
     // A validator says what a column must become, and not how it is sent.
-    const sent = validator ? Types.GENERIC : row;
+    const sent = validator ? Types.GENERIC : typeToDecode(row);
     super(changeType(sent, emitTruncates) as TypeInformation<ChangeOf<T, Truncates>>, options);
     const isDatabase = nameTest(options.database);
     const isTable = nameTest(options.table);
@@ -57,7 +57,7 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
       upsert: options.upsert ?? false,
       wants: (database, table) => isDatabase(database) && isTable(table),
     });
-    this.#validator = validator?.["~standard"];
+    this.#validator = validator && forDecoded(validator)["~standard"];
     this.#emitTruncates = emitTruncates;
   }
 
@@ -77,8 +77,11 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
     };
     const validator = this.#validator;
     if (!validator) return emitAll();
-    checkRoomToValidate(changes.map((change) => change.value));
-    const results = changes.map(({ value }) => value === null ? { value } : validator.validate(value));
+    const results = changes.map(({ value }) => {
+      const result = value === null ? { value } : validator.validate(value);
+      // Stopping at the first bad row spares the memory of all the others' issues.
+      return "then" in result ? result : { value: valueOf(result) };
+    });
     const emitValid = (settled: StandardResult<unknown>[]) => {
       settled.forEach((result, i) => changes[i].value = valueOf(result));
       emitAll();

@@ -1,7 +1,7 @@
 import type { FrameWriter, Framing } from "../../framing/framer.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite } from "../../types/check.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { restGetter } from "../../types/fields.ts";
 import { isComposite } from "../../types/kinds.ts";
@@ -17,7 +17,7 @@ import { simplify } from "./field_names.ts";
 import { checkCsvOptions, type CsvOptions, demand, titleOf } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
 import { isNullable } from "./text_readers.ts";
-import { reshapes } from "./validator_form.ts";
+import { reshapes } from "../../validators/transforms.ts";
 
 /** Options for {@link CsvSerializationSchema}. */
 export interface CsvSerializationOptions extends CsvOptions {
@@ -78,7 +78,9 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
       named: this.#header && form.fields.length > 0 && !form.positional,
       oneColumn: this.#columns?.length === 1,
     });
-    this.#cellsOf = shape.kind === "GENERIC" ? this.#untypedCells(form) : this.#typedCells(produced, form);
+    this.#cellsOf = shape.kind === "GENERIC"
+      ? this.#untypedCells(produced, form)
+      : this.#typedCells(produced, form);
   }
 
   /**
@@ -137,7 +139,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     };
   }
 
-  #untypedCells({ fields }: RecordForm): (record: unknown) => Cells {
+  #untypedCells(type: TypeInformation, { fields }: RecordForm): (record: unknown) => Cells {
     const writeAny = this.#writer.of(Types.GENERIC);
     const lists = fields.filter(({ type }) => unwrap(type).shape.kind === "LIST");
     const writeList = this.#writer.of(Types.LIST(Types.GENERIC));
@@ -145,7 +147,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     const write = (name: string, value: unknown) =>
       listNames.has(name) && Array.isArray(value) ? writeList(value) : writeAny(value);
     return (record) => {
-      const values = namedValues(record);
+      const values = namedValues(checkToWrite(type, record));
       if (Array.isArray(values)) return values.map(writeAny);
       if (this.#columns) return this.#columns.map((name) => write(name, values.get(name)));
       return new Map(Array.from(values, ([name, value]) => [name, write(name, value)]));

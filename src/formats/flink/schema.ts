@@ -5,6 +5,8 @@ import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { asWriteError, Mismatch } from "../../types/mismatch.ts";
 import type { ClassRegistry } from "../../types/type_json.ts";
 import type { TypeLike } from "../../types/type_like.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { Input } from "./input.ts";
 import { buildSlot } from "./layouts.ts";
 import { Output } from "./output.ts";
@@ -38,9 +40,11 @@ export class TypeInformationSerializationSchema<T> extends FormatSchema<T> imple
 
   /** Throws a TypeError, which names the field, if the record does not fit the type. */
   serialize(element: T): Uint8Array {
+    const type = super.getProducedType();
+    const value = validatorOf(type) ? checkToWrite(type, element) : element;
     const output = Output.borrow();
     try {
-      this.#root.write(output, element);
+      this.#root.write(output, value);
       return output.copy();
     } catch (error) {
       throw asWriteError(error);

@@ -1,10 +1,10 @@
 import type { Frame } from "../../framing/frame.ts";
 import { BOM } from "../../framing/text_start.ts";
-import { orThrow } from "../../types/mismatch.ts";
+import { Mismatch, orThrow } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Cursor, type Read } from "./cursor.ts";
 import { generateReader } from "./generated.ts";
-import { parseNatively } from "./generic.ts";
+import { parseNatively, readGeneric } from "./generic.ts";
 import { skipSpace } from "../../framing/json_lexer.ts";
 import { charge, rewind, weighed } from "../../weight.ts";
 import { readerOf } from "./plain.ts";
@@ -15,8 +15,9 @@ export class JsonDecoder {
   readonly #generated?: Read;
   readonly #generic: boolean;
 
-  constructor(type: TypeInformation) {
-    this.#plain = readerOf(type);
+  /** A type that `isDerived` from a validator is only a shortcut: a message that does not fit it is read whole. */
+  constructor(type: TypeInformation, isDerived = false) {
+    this.#plain = isDerived ? orWhole(readerOf(type)) : readerOf(type);
     this.#generic = type.shape.kind === "GENERIC";
     if (!this.#generic) this.#generated = generateReader(type);
   }
@@ -63,4 +64,15 @@ export class JsonDecoder {
       cursor.close();
     }
   }
+}
+
+function orWhole(read: Read): Read {
+  return (cursor) => {
+    const [start, before] = [cursor.at, weighed()];
+    const value = read(cursor);
+    if (!(value instanceof Mismatch)) return value;
+    rewind(before);
+    cursor.at = start;
+    return readGeneric(cursor);
+  };
 }

@@ -9,7 +9,9 @@ import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts"
 import { runCallback } from "../../callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
-import { withoutValidator } from "../../types/wrappers.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { derivedType } from "../../validators/derived_type.ts";
+import { typeToDecode } from "../../validators/reading.ts";
 import { rewind, weighed } from "../../weight.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { JsonDecoder } from "./decoder.ts";
@@ -41,7 +43,8 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     super(type, options);
     const produced = super.getProducedType();
     this.recordsAreArrays = isWrittenAsArray(produced);
-    this.#decoder = new JsonDecoder(withoutValidator(produced));
+    const validator = validatorOf(produced);
+    this.#decoder = new JsonDecoder(validator ? derivedType(validator) : typeToDecode(produced), !!validator);
     this.#remoteError = options.remoteError;
   }
 

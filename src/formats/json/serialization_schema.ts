@@ -2,10 +2,9 @@ import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite } from "../../types/check.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { isWrittenAsArray } from "./arrays.ts";
-import { checkerToWrite } from "../../validators/writing.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { type Write, writerOf } from "./writer.ts";
 
 /**
@@ -24,9 +23,7 @@ export class JsonSerializationSchema<T> implements SerializationSchema<T> {
   constructor(type: TypeLike<T>) {
     const described = typeOf(type);
     this.recordsAreArrays = isWrittenAsArray(described);
-    this.#check = "validator" in described.shape
-      ? checkerToWrite(described.shape.validator!)
-      : (record) => checkToWrite(described, record);
+    this.#check = (record) => checkToWrite(described, record);
     this.#write = writerOf(described);
   }
 

@@ -4,7 +4,7 @@ import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import { orThrow } from "../../types/mismatch.ts";
 import type { TypeLike } from "../../types/type_like.ts";
-import { withoutValidator } from "../../types/wrappers.ts";
+import { typeToDecode } from "../../validators/reading.ts";
 import { backToBack } from "./framing.ts";
 import { readerOf } from "./readers.ts";
 import { type Extensions, type Read, Unpacker } from "./unpacker.ts";
@@ -25,7 +25,7 @@ export class MessagePackDeserializationSchema<T> extends FormatSchema<T> {
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>, options: MessagePackSchemaOptions<NoInfer<T>> = {}) {
     super(type, options);
-    this.#read = readerOf(withoutValidator(super.getProducedType()));
+    this.#read = readerOf(typeToDecode(super.getProducedType()));
     this.#extensions = options.extensions ?? {};
   }
 

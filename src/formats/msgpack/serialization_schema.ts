@@ -1,7 +1,8 @@
 import { encode, encodeTimeSpecToTimestamp, ExtData } from "@msgpack/msgpack";
 import type { Framing } from "../../framing/framer.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite, hidesContent, optionOf } from "../../types/check.ts";
+import { hidesContent, optionOf } from "../../types/check.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { asWriteError, Mismatch, show, under } from "../../types/mismatch.ts";

@@ -81,7 +81,8 @@ Deno.test("CSV written for a validator reads back through it", async () => {
   const type = z.object({ n: z.number(), note: z.string().optional(), tags: z.array(z.string()) });
   const records = [{ n: 1, tags: ["a", "b"] }, { n: -2.5, note: "x", tags: [] }];
   assertEquals(await recordsOf(await write(type, records), type), records);
-  assertEquals(await write(type.transform(({ n }) => ({ m: n })), [{ m: 1 }]), "m\r\n1\r\n");
+  const renamed = type.transform(({ n }) => ({ m: n })).pipe(z.object({ m: z.number() }));
+  assertEquals(await write(renamed, [{ m: 1 }]), "m\r\n1\r\n");
 });
 
 Deno.test("CSV keeps a record whose cells are all empty", async () => {

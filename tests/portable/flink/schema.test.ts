@@ -170,13 +170,12 @@ Deno.test("GENERIC opens a stored message of version 1, and holds registered cla
   assertUnwritten(type, { any }, "$.any, got Object; the class Cat is not registered");
 });
 
-Deno.test("a Standard Schema is GENERIC, and checks what is read", () => {
+Deno.test("a Standard Schema is GENERIC, and checks what is read and written", () => {
   const schema = new TypeInformationSerializationSchema(z.object({ n: z.int().positive() }));
   assertEquals(schema.deserialize(schema.serialize({ n: 1 })), { n: 1 });
-  assertEquals(
-    assertThrows(() => schema.deserialize(schema.serialize({ n: 0 })), DeserializationError).path,
-    "$.n",
-  );
+  const unchecked = new TypeInformationSerializationSchema(Types.GENERIC).serialize({ n: 0 });
+  assertEquals(assertThrows(() => schema.deserialize(unchecked), DeserializationError).path, "$.n");
+  assertThrows(() => schema.serialize({ n: 0 }), TypeError, "$.n");
 });
 
 Deno.test("genericTypes: false refuses GENERIC at once, naming the field", () => {
