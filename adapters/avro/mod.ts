@@ -15,6 +15,7 @@ export {
   avroRowType,
   type AvroSchemaOptions,
 } from "../../src/formats/avro/datum_schema.ts";
+export { avroSchemaOf, type AvroSchemaOfOptions } from "../../src/formats/avro/derived_schema.ts";
 export type { AvroSchema } from "../../src/formats/avro/node.ts";
 export {
   type AvroSerializationOptions,
@@ -23,6 +24,8 @@ export {
 
 export {
   type ConfluentAvroOptions,
+  type ConfluentAvroSerializationOptions,
   ConfluentRegistryAvroDeserializationSchema,
+  ConfluentRegistryAvroSerializationSchema,
 } from "../confluent/avro_schema.ts";
 export * from "../confluent/mod.ts";

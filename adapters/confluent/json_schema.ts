@@ -1,11 +1,12 @@
 import { ConfluentJsonSchema } from "../../src/formats/confluent/mod.ts";
 import { JsonSerializationSchema } from "../../src/formats/json/serialization_schema.ts";
-import type { TypeLike } from "../../src/types/type_like.ts";
+import { type TypeLike, typeOf } from "../../src/types/type_like.ts";
 import { clientOf, type ConfluentOptions } from "./client.ts";
 import {
   type ConfluentSerializationOptions,
   ConfluentSerializationSchema,
   prefixed,
+  schemaText,
 } from "./serialization_schema.ts";
 
 /** Reads what Confluent's JSON Schema serializers write: a schema's id, and then JSON. */
@@ -27,8 +28,9 @@ export class ConfluentJsonSerializationSchema<T> extends ConfluentSerializationS
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>, options: ConfluentJsonSerializationOptions) {
     super(options, () => {
-      const { schema } = options;
-      return { schemaType: "JSON", schema: typeof schema === "string" ? schema : JSON.stringify(schema) };
+      // Draft 7 is the one that every registry knows.
+      const { schema = typeOf(type)["~standard"].jsonSchema.output({ target: "draft-07" }) } = options;
+      return { schemaType: "JSON", schema: schemaText(schema) };
     }, prefixed(new JsonSerializationSchema(type)));
   }
 }

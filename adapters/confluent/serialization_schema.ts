@@ -67,3 +67,8 @@ export function prefixed<T>(
     return (element) => joinBytes([prefix, payload.serialize(element)]);
   };
 }
+
+/** A schema as JSON text. A lone word is the name of a type. */
+export function schemaText(schema: string | object): string {
+  return typeof schema === "string" && !/^\w+$/.test(schema) ? schema : JSON.stringify(schema);
+}

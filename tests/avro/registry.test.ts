@@ -173,6 +173,73 @@ for (const runtime of RUNTIMES) {
       assertUnavailable(await consume(registry.url), "cycle");
     });
 
+    await t.step(
+      "an id that two contexts have is settled by the topic, and so are its references",
+      async () => {
+        const amount = (type: string) => record("Amount", { value: type });
+        await using registry = serveRegistry([
+          { id: 7, subject: "stock-value", schema: record("R", { qty: "int", price: "int" }) },
+          {
+            id: 7,
+            subject: ":.shop:orders-value",
+            schema: record("R", { price: "Amount", qty: "int" }),
+            references: [refer("amount")],
+          },
+          { id: 1, subject: "amount", version: 1, schema: amount("boolean") },
+          { id: 1, subject: ":.shop:amount", version: 1, schema: amount("int") },
+        ]);
+        const read = async (rest: Partial<Job>) =>
+          (await consume(registry.url, ["00000000076404"], rest)).records;
+        const order = [{ price: { value: 50 }, qty: 2 }];
+        assertEquals(await read({ topic: "orders" }), order);
+        assertEquals(await read({ topic: "stock" }), [{ qty: 50, price: 2 }]);
+        assertEquals(await read({ options: { registry: "", subject: ":.shop:" } }), order);
+      },
+    );
+
+    await t.step("a GUID is looked up, and a registry too old to have any stops the stream", async () => {
+      const guid = "0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0";
+      const message = `01${guid.replaceAll("-", "")}04`;
+      await using registry = serveRegistry([{ ...counter, guid }]);
+      assertEquals(await consume(registry.url, [message]), two);
+      await using old = serveRegistry([], () => failure(404, 404, "HTTP 404 Not Found"));
+      assertUnavailable(await consume(old.url, [message]), "404");
+    });
+
+    await t.step("a 429 is tried again", async () => {
+      let refusals = 2;
+      await using registry = serveRegistry(
+        [counter],
+        () => refusals-- > 0 ? failure(429, 42901, "Slow down") : undefined,
+      );
+      assertEquals([await consume(registry.url), registry.requests.length], [two, 3]);
+    });
+
+    await t.step("a subject that encrypts is neither read nor written", async () => {
+      const ruleSet = {
+        domainRules: [{ name: "pii", kind: "TRANSFORM", mode: "WRITEREAD", type: "ENCRYPT", tags: ["PII"] }],
+      };
+      await using registry = serveRegistry([{ ...counter, subject: "t-value", ruleSet }]);
+      for (const job of [{}, { topic: "t", produce: {} }]) {
+        const { records, error } = await consume(registry.url, [TWO], job);
+        assertEquals([records, error?.code, /ENCRYPT/.test(error!.message)], [[], "unsupported", true]);
+      }
+    });
+
+    await t.step("a writer registers its type's schema once, or only looks it up", async () => {
+      const entries: Entry[] = [];
+      await using registry = serveRegistry(entries);
+      const produce = (register: boolean) => consume(registry.url, [], { topic: "t", produce: { register } });
+      assertUnavailable(await produce(false), "not registered");
+      for (const register of [true, true, false]) assertEquals(await produce(register), two);
+      assertEquals(entries.map(({ subject, schema }) => [subject, JSON.parse(schema as string)]), [[
+        "t-value",
+        record("Record", { n: "int" }),
+      ]]);
+      await using strict = serveRegistry([], () => failure(409, 409, "Incompatible"));
+      assertUnavailable(await consume(strict.url, [], { topic: "t", produce: {} }), "not compatible");
+    });
+
     await t.step("credentials are sent, and are in no error", async () => {
       const auth = { username: "key", password: "s3cret/é%" };
       const basic = `Basic ${bytes("key:s3cret/é%").toBase64()}`;

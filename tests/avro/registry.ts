@@ -1,9 +1,13 @@
-// A schema registry on loopback, with the two lookups and the error codes of Confluent's documented API.
+// A schema registry on loopback, with the lookups, the registration and the error codes of Confluent's documented API.
 import { serveOnDeno } from "../support/runtimes.ts";
 
 export interface Entry {
   readonly id: number;
+  readonly guid?: string;
+  /** Parsed, or with `isText` as it was registered. */
   readonly schema: unknown;
+  readonly isText?: boolean;
+  readonly ruleSet?: object;
   readonly schemaType?: string;
   readonly subject?: string;
   readonly version?: number;
@@ -24,21 +28,68 @@ function answer(body: object, status = 200): Response {
 export const failure = (status: number, code: number, message: string) =>
   answer({ error_code: code, message }, status);
 
-function lookUp(entries: Entry[], url: URL): Response {
-  const [, id] = /^\/schemas\/ids\/(\d+)$/.exec(url.pathname) ?? [];
-  const [, subject, version] = /^\/subjects\/([^/]+)\/versions\/(\d+)$/.exec(url.pathname) ?? [];
-  if (!id && !subject) return failure(404, 404, "HTTP 404 Not Found");
-  const entry = entries.find((each) => {
-    if (id) return each.id === Number(id);
-    const visible = !each.softDeleted || url.searchParams.get("deleted") === "true";
-    return visible && each.subject === decodeURIComponent(subject) && each.version === Number(version);
-  });
-  if (!entry) {
-    return id ? failure(404, 40403, `Schema ${id} not found`) : failure(404, 40402, "Version not found");
+const contextOf = (subject = "") => /^:\.[^:]*:/.exec(subject)?.[0] ?? "";
+const textOf = ({ schema, isText }: Entry) => isText ? schema : JSON.stringify(schema);
+
+/** An id is looked for under its subject, in whichever context has that, and then in the subject's context. */
+function byId(entries: Entry[], id: number, asked: string): Entry | undefined {
+  const withId = entries.filter((each) => each.id === id);
+  return withId.find(({ subject }) => subject === asked) ??
+    withId.find(({ subject }) => subject === contextOf(subject) + asked) ??
+    withId.find(({ subject }) => contextOf(subject) === contextOf(asked));
+}
+
+function found(entry: Entry): Response {
+  const { id, guid, subject, version, schemaType, references, ruleSet } = entry;
+  return answer({ id, guid, subject, version, schemaType, references, ruleSet, schema: textOf(entry) });
+}
+
+function lookUp(entries: Entry[], { pathname, searchParams }: URL): Response {
+  const [, id] = /^\/schemas\/ids\/(\d+)$/.exec(pathname) ?? [];
+  const [, guid] = /^\/schemas\/guids\/([\da-f-]{36})$/.exec(pathname) ?? [];
+  if (id || guid) {
+    const entry = id
+      ? byId(entries, Number(id), searchParams.get("subject") ?? "")
+      : entries.find((each) => each.guid === guid);
+    return entry ? found(entry) : failure(404, 40403, `Schema ${id ?? guid} not found`);
   }
-  const { schema, schemaType, references } = entry;
-  const identity = id ? {} : { id: entry.id, subject: entry.subject, version: entry.version };
-  return answer({ ...identity, schemaType, references, schema: JSON.stringify(schema) });
+  const [, subject, version] = /^\/subjects\/([^/]+)\/versions\/(\d+|latest)$/.exec(pathname) ?? [];
+  if (!subject) return failure(404, 404, "HTTP 404 Not Found");
+  const entry = entries.findLast((each) =>
+    (!each.softDeleted || searchParams.get("deleted") === "true") &&
+    each.subject === decodeURIComponent(subject) &&
+    (version === "latest" || each.version === Number(version))
+  );
+  return entry ? found(entry) : failure(404, 40402, "Version not found");
+}
+
+/** Adds a schema to a subject, or finds it there. A new version inherits the rules of the last. */
+function submit(entries: Entry[], { pathname }: URL, { schema, schemaType, references }: Entry): Response {
+  const [, name, adds] = /^\/subjects\/(.+?)(\/versions)?$/.exec(pathname)!;
+  const subject = decodeURIComponent(name);
+  const versions = entries.filter((each) => each.subject === subject);
+  const known = versions.find((each) => textOf(each) === schema);
+  if (known) return found(known);
+  if (!adds) {
+    return versions.length
+      ? failure(404, 40403, "Schema not found")
+      : failure(404, 40401, "Subject not found");
+  }
+  const identity = {
+    id: 100 + entries.length,
+    guid: crypto.randomUUID(),
+    subject,
+    version: versions.length + 1,
+  };
+  entries.push({
+    ...identity,
+    schema,
+    isText: true,
+    schemaType,
+    references,
+    ruleSet: versions.at(-1)?.ruleSet,
+  });
+  return found(entries.at(-1)!);
 }
 
 /** The base path is new each time, so that a reused port cannot meet an earlier test's cache. */
@@ -48,7 +99,8 @@ export function serveRegistry(entries: Entry[], interfere?: Interference) {
   const server = serveOnDeno(async (request) => {
     const url = new URL(request.url.replace(base, ""));
     requests.push(url.pathname);
-    return await interfere?.(request) ?? lookUp(entries, url);
+    return await interfere?.(request) ??
+      (request.method === "POST" ? submit(entries, url, await request.json()) : lookUp(entries, url));
   });
   return { ...server, url: new URL(base, server.url).href, requests };
 }
