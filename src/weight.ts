@@ -90,17 +90,20 @@ export function useScale(next: Scale): Scale {
   return outer;
 }
 
+/** Runs `work`, which charges `own` and not the message that may be around it. */
+export function onScale<R>(own: Scale, work: () => R): R {
+  const outer = useScale(own);
+  try {
+    return work();
+  } finally {
+    scale = outer;
+  }
+}
+
 /** Makes `step` charge this message even if it runs later, as in `promise.then(onThisScale(step))`. */
 export function onThisScale<A, R>(step: (argument: A) => R): (argument: A) => R {
   const own = scale;
-  return (argument) => {
-    const outer = useScale(own);
-    try {
-      return step(argument);
-    } finally {
-      scale = outer;
-    }
-  };
+  return (argument) => onScale(own, () => step(argument));
 }
 
 /** A grown array without the room that `FIRST_PUSH` left in it, which would outweigh a few elements. */

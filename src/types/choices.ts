@@ -30,6 +30,11 @@ export function describeTags({ variants }: UnionShape): string {
   return `ENUM(${Object.values(variants).map(tagOf).join(" | ")})`;
 }
 
+/** The name of the variant that has this tag, for a format that writes a class's name in its place. */
+export function variantName({ variants, byTag }: UnionShape, tag: unknown): string {
+  return Object.keys(variants).find((name) => variants[name] === byTag.get(tag as Literal)) ?? String(tag);
+}
+
 export function wrongTag(shape: UnionShape, tag: unknown): Mismatch {
   return new Mismatch(describeTags(shape), tag === undefined ? "nothing" : show(tag));
 }

@@ -1,24 +1,31 @@
+import { isCallbackFault } from "../../callback_fault.ts";
 import { clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { formatPath, Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { charge } from "../../weight.ts";
-import { Cursor, malformed, type Read } from "./cursor.ts";
+import { withoutValidator } from "../../types/wrappers.ts";
+import { charge, rewind, weighed } from "../../weight.ts";
+import { DatumInput, malformed, type Read } from "./datum_input.ts";
 import { generateReader } from "./generated.ts";
 import type { Node } from "./node.ts";
 import { resolve } from "./resolve.ts";
+import { withinSchemaLimit } from "./schema_limit.ts";
+import { underAll } from "./steps.ts";
 
 /** Decodes whole datums of one writer's schema as one type. */
 export class DatumDecoder {
   readonly writer: Node;
   readonly #plain: Read;
+  readonly #weight: number;
   readonly #generated?: Read;
   readonly #refusal?: () => Mismatch;
 
+  /** The caller runs a validator that stands for the whole type. */
   constructor(writer: Node, reader: Node | undefined, type: TypeInformation) {
-    const step = resolve(writer, reader ?? writer, type);
+    const step = withinSchemaLimit(() => resolve(writer, reader ?? writer, withoutValidator(type)));
     this.writer = writer;
     this.#plain = step.read;
+    this.#weight = step.weight ?? 0;
     this.#refusal = step.refusal;
     if (!step.refusal) this.#generated = generateReader(step);
   }
@@ -32,15 +39,19 @@ export class DatumDecoder {
 
   /** The value that fills the frame from `start` on. Throws what is wrong with it. */
   decode(frame: Frame, start = frame.start): unknown {
+    charge(this.#weight);
+    const before = weighed();
     const value = this.decodeGenerated(frame, start);
-    return value !== undefined ? value : this.decodePlain(frame, start);
+    if (value !== undefined) return value;
+    rewind(before);
+    return this.decodePlain(frame, start);
   }
 
   /** The same value as `decodePlain` gives, or `undefined` to give up. */
   decodeGenerated(frame: Frame, start = frame.start): unknown {
     if (!this.#generated) return;
     try {
-      return readWhole(this.#generated, new Cursor(frame.buffer, start, frame.end));
+      return readWhole(this.#generated, new DatumInput(frame.buffer, start, frame.end));
     } catch {
       return undefined;
     }
@@ -48,30 +59,29 @@ export class DatumDecoder {
 
   /** The reference. */
   decodePlain(frame: Frame, start = frame.start): unknown {
-    const cursor = new Cursor(frame.buffer, start, frame.end);
+    const input = new DatumInput(frame.buffer, start, frame.end);
     try {
-      return readWhole(this.#plain, cursor);
+      return readWhole(this.#plain, input);
     } catch (error) {
-      throw locate(error, cursor.path ?? []);
+      throw locate(error, input.path ?? []);
     }
   }
 }
 
-function readWhole(read: Read, cursor: Cursor): unknown {
-  const value = read(cursor);
-  const { at, start, end, values } = cursor;
+function readWhole(read: Read, input: DatumInput): unknown {
+  const value = read(input);
+  const { at, start, end } = input;
   if (at !== end) {
     throw malformed(`the datum ends ${end - at} of ${end - start} bytes before its message does`);
   }
-  charge(values);
   return value;
 }
 
 function locate(error: unknown, insideOut: (string | number)[]): unknown {
-  if (error instanceof Mismatch) {
-    return insideOut.reduce((mismatch, key) => mismatch.under(key), error).toError();
+  if (error instanceof Mismatch) return underAll(error, insideOut).toError();
+  if (!(error instanceof DeserializationError) || isCallbackFault(error) || insideOut.length === 0) {
+    return error;
   }
-  if (!(error instanceof DeserializationError) || insideOut.length === 0) return error;
   const { code, reason, cause, incomplete } = error;
   const path = formatPath(insideOut.toReversed());
   return new DeserializationError(code, `${reason}, at ${clip(path, 200)}`, { path, cause, incomplete });

@@ -55,7 +55,12 @@ function write(out: Encoder, node: Node, json: unknown, depth: number): boolean 
         (typeof json === "string" && /^(NaN|-?Infinity)$/.test(json));
       return writeRaw(out, node, spelled ? Number(json) : json);
     }
-    default:
+    case "null":
+    case "boolean":
+    case "int":
+    case "long":
+    case "string":
+    case "enum":
       return writeRaw(out, node, json);
   }
 }

@@ -2,10 +2,11 @@
 // site. The usual spelling of a common value is read in place, and every other one by its plain reader. A
 // generated reader returns a value or throws, and the plain decoder then reruns to write the error.
 //
-// It may read past the end of its datum, which its caller finds out from where the cursor stops. Every loop and
+// It may read past the end of its datum, which its caller finds out from where the input stops. Every loop and
 // length is checked against that end first.
 import { GeneratedCode } from "../../kernel/generated_code.ts";
-import type { Read } from "./cursor.ts";
+import { charge, ELEMENT, FIRST_PUSH, SLOT } from "../../weight.ts";
+import type { Read } from "./datum_input.ts";
 import {
   readBoolean,
   readDouble,
@@ -16,7 +17,7 @@ import {
   readSafeLong,
   readString,
 } from "./scalars.ts";
-import type { ArrayParts, RecordParts, Step } from "./steps.ts";
+import { type ArrayParts, type RecordParts, recordWeight, type Step } from "./steps.ts";
 
 /** V8 does not optimise a function much larger than this many values make, so each is then a call. */
 const MAX_INLINE_VALUES = 150;
@@ -24,10 +25,12 @@ const MAX_FIELDS = 1000;
 const MAX_BRANCHES = 8;
 /** A claimed count allocates no more than this ahead of its items. */
 const MAX_PRESIZED = 64;
+const MAX_UNCHARGED = 4096;
 /** Up to this length, a string is fastest made by a call that has an argument for each byte. */
 const MAX_SPELLED_OUT = 32;
 
-const PROLOGUE = "const { bytes } = cursor, { view } = cursor.buffer; let i = cursor.at, a, b, c;";
+/** `weight` gathers what is read in place, so that a record is charged once. */
+const PROLOGUE = "const { bytes } = input, { view } = input.buffer; let i = input.at, weight = 0, a, b, c;";
 /** Whether the byte at `i`, which goes in `a`, is a whole number from 0 to 63, doubled as Avro writes it. */
 const ONE_BYTE_COUNT = "((a = bytes[i]) & 0x81) === 0";
 const GIVE_UP = "throw null;";
@@ -69,30 +72,41 @@ class ReaderWriter extends GeneratedCode {
   /** The name of a function that does what `step.read` does. */
   reader(step: Step): string {
     const { parts } = step;
-    if (!parts || ("fields" in parts && parts.fields.length > MAX_FIELDS)) return this.constant(step.read);
-    return this.define(step, "cursor", () => {
-      if ("fields" in parts) return PROLOGUE + this.#record(parts);
-      if ("item" in parts) return PROLOGUE + this.#array(parts);
-      return `${PROLOGUE} let value; ${this.#value(step, "value")} cursor.at = i; return value;`;
+    if (!parts || (parts.form === "record" && parts.fields.length > MAX_FIELDS)) {
+      return this.constant(step.read);
+    }
+    return this.define(step, "input", () => {
+      if (parts.form === "record") return PROLOGUE + this.#record(parts);
+      if (parts.form === "array") return PROLOGUE + this.#array(parts);
+      return `${PROLOGUE} let value; ${this.#value(step, "value")} ${
+        this.#charge("weight")
+      } input.at = i; return value;`;
     });
   }
 
+  #charge(weight: string): string {
+    return `${this.constant(charge)}(${weight});`;
+  }
+
   #call(reader: string, target: string): string {
-    return `cursor.at = i; ${target} = ${reader}(cursor); i = cursor.at;`;
+    return `input.at = i; ${target} = ${reader}(input); i = input.at;`;
   }
 
   /** Reads the value at `i` into `target`. */
   #value(step: Step, target: string): string {
     const { read, parts } = step;
-    if (parts && ("fields" in parts || "item" in parts)) return this.#call(this.reader(step), target);
+    if (parts?.form === "record" || parts?.form === "array") return this.#call(this.reader(step), target);
     const plain = this.#call(this.constant(read), target);
-    if (parts && "symbols" in parts) {
+    if (parts?.form === "refined") {
+      return `${this.#value(parts.inner, target)} ${target} = ${this.constant(parts.refine)}(${target});`;
+    }
+    if (parts?.form === "enum") {
       const symbols = this.constant(parts.symbols);
       return `if (${ONE_BYTE_COUNT} && (${target} = ${symbols}[a >> 1]) !== undefined) i++; else { ${plain} }`;
     }
     if (parts && parts.branches.length <= MAX_BRANCHES) {
       const cases = parts.branches.map((branch, n) =>
-        `case ${n * 2}: i++; ${this.#value(branch, target)} break;`
+        `case ${n * 2}: i++; weight += ${branch.weight ?? 0}; ${this.#value(branch, target)} break;`
       );
       return `switch (bytes[i]) { ${cases.join("\n")} default: ${plain} }`;
     }
@@ -114,8 +128,9 @@ class ReaderWriter extends GeneratedCode {
           else ${read === readInt ? "" : middlingLong(target)} { ${plain} }`;
       case readString: {
         const ascii = this.define(asciiFunction, "bytes, start, length", asciiFunction);
-        return `if (${ONE_BYTE_COUNT} && (b = i + 1 + (a >> 1)) <= cursor.end) {
-            ${target} = ${ascii}(bytes, i + 1, a >> 1) ?? cursor.buffer.text(i + 1, b);
+        return `if (${ONE_BYTE_COUNT} && (b = i + 1 + (a >> 1)) <= input.end) {
+            ${target} = ${ascii}(bytes, i + 1, a >> 1) ?? input.buffer.text(i + 1, b);
+            weight += a >> 1;
             i = b;
           } else { ${plain} }`;
       }
@@ -124,9 +139,10 @@ class ReaderWriter extends GeneratedCode {
     }
   }
 
-  #record({ fields, plainObject, slots, assemble }: RecordParts): string {
+  #record(record: RecordParts): string {
+    const { fields, plainObject, slots, assemble } = record;
     const size = fields.reduce(
-      (sum, { step: { parts } }) => sum + (parts && "branches" in parts ? parts.branches.length : 1),
+      (sum, { step: { parts } }) => sum + (parts?.form === "union" ? parts.branches.length : 1),
       0,
     );
     const reads = fields.map(({ step, slot }) => {
@@ -136,10 +152,11 @@ class ReaderWriter extends GeneratedCode {
     const values = Array.from({ length: slots }, (_, slot) => `f${slot}`);
     const finish = plainObject ? this.#object(fields) : `return ${this.constant(assemble)}([${values}]);`;
     return `let ${["skipped", ...values]};
-      cursor.enter(${fields.length + 1});
+      input.enter();
       ${reads.join("\n")}
-      cursor.at = i;
-      cursor.depth--;
+      input.at = i;
+      input.depth--;
+      ${this.#charge(`weight + ${recordWeight(record)}`)}
       ${finish}`;
   }
 
@@ -150,25 +167,33 @@ class ReaderWriter extends GeneratedCode {
   }
 
   /** The loop ends with `i` on the last byte of the count of zero, however that is spelled. */
-  #array({ item, itemBytes, finish }: ArrayParts): string {
-    return `cursor.enter(0);
+  #array({ item, weight, itemBytes, finish }: ArrayParts): string {
+    return `input.enter();
+      weight = ${weight};
       let items;
       for (let length = 0; bytes[i] !== 0; ) {
         let count;
-        if (${ONE_BYTE_COUNT} && (count = a >> 1) * ${itemBytes} < cursor.end - i) i++;
-        else { cursor.at = i; count = cursor.count(${itemBytes}); i = cursor.at; }
+        if (${ONE_BYTE_COUNT} && (count = a >> 1) * ${itemBytes} < input.end - i) i++;
+        else { input.at = i; count = input.count(${itemBytes}); i = input.at; }
         if (count === 0) { i--; break; }
-        ${itemBytes === 0 ? "cursor.spend(count);" : ""}
+        ${
+      this.#charge(
+        `count * ((items || count > ${MAX_PRESIZED} ? ${ELEMENT} : ${SLOT}) + ${item.weight ?? 0})`,
+      )
+    }
+        if (length > 0 && length < 16) weight += ${FIRST_PUSH};
         items ??= new Array(Math.min(count, ${MAX_PRESIZED}));
         for (const end = length + count; length < end; length++) {
           let item;
           ${this.#value(item, "item")}
           items[length] = item;
+          if (weight > ${MAX_UNCHARGED}) { ${this.#charge("weight")} weight = 0; }
         }
       }
+      ${this.#charge("weight")}
       items ??= ${this.emptyArray()};
-      cursor.at = i + 1;
-      cursor.depth--;
+      input.at = i + 1;
+      input.depth--;
       return ${finish ? `${this.constant(finish)}(items)` : "items"};`;
   }
 }

@@ -1,13 +1,17 @@
 // The readers of Avro's logical types. None rounds a value, and none knows of a time zone.
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
+import { toHex } from "../../text/hex.ts";
 import { formatDecimal, rescale } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { type Cursor, malformed, type Read } from "./cursor.ts";
+import { charge } from "../../weight.ts";
+import { weightOfContent } from "../../types/weights.ts";
+import { type DatumInput, malformed, type Read } from "./datum_input.ts";
 import { type DecimalLogical, logicalFor, NANOSECONDS_A_DAY, type TimeLogical } from "./logical.ts";
 import type { ScalarNode } from "./node.ts";
 
 const MILLISECONDS_A_DAY = 86_400_000;
+const UUID_LENGTH = 36;
 const MAX_DECIMAL_BYTES = /* @__PURE__ */ Math.ceil(MAX_DIGITS / Math.log10(256)) + 1;
 
 /** Returns `undefined` where `type` is not one for the logical value, though it may be for the underlying one. */
@@ -15,18 +19,25 @@ export function logicalReader(writer: ScalarNode, type: TypeInformation): Read |
   const { shape } = type;
   const logical = logicalFor(writer, shape);
   if (!logical) return;
-  if ("unit" in logical) return timeReader(logical, type);
-  if (logical.kind === "BIG_DEC") {
-    return decimalReader(logical, "size" in writer ? writer.size : undefined, type);
+  switch (logical.kind) {
+    case "INSTANT":
+    case "LOCAL_DATE":
+    case "LOCAL_TIME":
+    case "LOCAL_DATE_TIME":
+      return timeReader(logical, type);
+    case "BIG_DEC":
+      return decimalReader(logical, writer.type === "fixed" ? writer.size : undefined, type);
+    case "UUID":
+      return shape.kind === "STRING" ? readUuid : undefined;
+    case "DURATION":
+      return shape.kind === "GENERIC" ? readDuration : undefined;
   }
-  if (logical.kind === "UUID") return shape.kind === "STRING" ? readUuid : undefined;
-  return shape.kind === "GENERIC" ? readDuration : undefined;
 }
 
 function timeReader(logical: TimeLogical, type: TypeInformation): Read | undefined {
   const convert = timeConverter(logical, type.shape.kind);
-  return convert && ((cursor) => {
-    const count = cursor.long();
+  return convert && ((input) => {
+    const count = input.long();
     let value;
     try {
       value = convert(count);
@@ -75,17 +86,16 @@ function decimalReader(
   type: TypeInformation,
 ): Read | undefined {
   const convert = decimalConverter(type);
-  return convert && ((cursor) => {
-    const length = size ?? cursor.length();
-    const end = cursor.at + length;
-    const unscaled = readUnscaled(cursor, digits ? length : cursor.length());
-    const scale = digits ? digits.scale : cursor.int();
-    if (cursor.at !== end) throw malformed("a big-decimal does not fill its bytes");
+  return convert && ((input) => {
+    const length = size ?? input.length();
+    const end = input.at + length;
+    const unscaled = readUnscaled(input, digits ? length : input.length());
+    const scale = digits ? digits.scale : input.int();
+    if (input.at !== end) throw malformed("a big-decimal does not fill its bytes");
     if (Math.abs(scale) > MAX_DIGITS) throw tooManyDigits();
-    // The zeros that a large scale writes out were not in the datum.
-    if (scale > 63) cursor.spend(scale >> 3);
     const value = convert(unscaled, scale);
     if (value === undefined) throw new Mismatch(String(type), formatDecimal(unscaled, scale));
+    charge(weightOfContent(value));
     return value;
   });
 }
@@ -104,25 +114,25 @@ function decimalConverter(
 }
 
 /** Big-endian two's complement. */
-function readUnscaled(cursor: Cursor, length: number): bigint {
-  const { bytes, buffer } = cursor;
-  let at = cursor.take(length);
+function readUnscaled(input: DatumInput, length: number): bigint {
+  const { bytes, buffer } = input;
+  let at = input.take(length);
   if (length === 0) throw malformed("a decimal has no bytes");
   if (length > MAX_DECIMAL_BYTES) throw tooManyDigits();
   let leading = buffer.view.getInt8(at++);
-  while ((cursor.at - at) % 4 !== 0) leading = leading << 8 | bytes[at++];
+  while ((input.at - at) % 4 !== 0) leading = leading << 8 | bytes[at++];
   let value = BigInt(leading);
-  for (; at < cursor.at; at += 4) value = value << 32n | BigInt(buffer.view.getUint32(at));
+  for (; at < input.at; at += 4) value = value << 32n | BigInt(buffer.view.getUint32(at));
   return value;
 }
 
-function readUuid(cursor: Cursor): string {
-  const bytes = cursor.bytes.subarray(cursor.take(16), cursor.at);
-  const digits = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-  return digits.replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
+function readUuid(input: DatumInput): string {
+  charge(UUID_LENGTH);
+  const digits = toHex(input.bytes.subarray(input.take(16), input.at));
+  return /(.{8})(.{4})(.{4})(.{4})(.*)/.exec(digits)!.slice(1).join("-");
 }
 
-function readDuration(cursor: Cursor): Temporal.Duration {
-  const part = () => cursor.buffer.view.getUint32(cursor.take(4), true);
+function readDuration(input: DatumInput): Temporal.Duration {
+  const part = () => input.buffer.view.getUint32(input.take(4), true);
   return Temporal.Duration.from({ months: part(), days: part(), milliseconds: part() });
 }

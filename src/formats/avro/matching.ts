@@ -56,7 +56,8 @@ export function planFields(writer: RecordNode, reader: RecordNode, shape: Compos
     endingIn.set(source, run);
     run = [];
   });
-  return writer.fields.flatMap((source) => endingIn.get(source) ?? { source, slot: -1 }).concat(run);
+  const skipped = (source: FieldNode) => source.node.minBytes > 0 ? [{ source, slot: -1 }] : [];
+  return writer.fields.flatMap((source): FieldPlan[] => endingIn.get(source) ?? skipped(source)).concat(run);
 }
 
 function nameOf(node: Node): string | undefined {

@@ -6,7 +6,7 @@ import { type FieldNode, type Named, type RecordNode, withoutNamespace } from ".
 export function counterparts(shape: CompositeShape, record: RecordNode): (FieldNode | undefined)[] {
   const byName = new Map(record.fields.map((field) => [field.name, field]));
   const byPosition = shape.positional && !byName.has("f0");
-  return shape.fields.map((field, i) => byPosition ? record.fields[i] : byName.get(field.name));
+  return shape.fields.map((field, i) => byPosition ? record.fields[i] : byName.get(field.wireName));
 }
 
 /** The variant or subclass that stands for this schema. Its full name comes before a likeness. */

@@ -1,9 +1,10 @@
 // The types that hold an Avro schema's values without loss.
-import { type Field, unwrap } from "../../types/shape.ts";
+import type { Field, Kind } from "../../types/shape.ts";
+import { unwrap } from "../../types/wrappers.ts";
 import { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { fieldOf } from "../../types/fields.ts";
-import { describeNode, type Node, type RecordNode, type ScalarNode } from "./node.ts";
+import { describeNode, isScalarNode, type Node, type RecordNode, type ScalarNode } from "./node.ts";
 
 /** `GENERIC` stands for a duration, which has no type of its own. */
 export function scalarTypeOf({ type, logical }: ScalarNode): TypeInformation {
@@ -15,8 +16,9 @@ export function scalarTypeOf({ type, logical }: ScalarNode): TypeInformation {
   return type === "fixed" ? Types.BYTES : Types[type.toUpperCase() as Uppercase<typeof type>];
 }
 
-const SAME_VALUES: Readonly<Partial<Record<string, string>>> = {
+const SAME_VALUES: Readonly<Partial<Record<Kind, Kind>>> = {
   CHAR: "STRING",
+  HEX: "BYTES",
   BYTE: "INT",
   SHORT: "INT",
   SAFE_LONG: "LONG",
@@ -30,8 +32,7 @@ const SAME_VALUES: Readonly<Partial<Record<string, string>>> = {
 export function isUsualFor(node: Node, type: TypeInformation): boolean {
   const { kind } = unwrap(type).shape;
   if (node.type === "enum") return kind === "ENUM";
-  if ("fields" in node || "items" in node || "branches" in node) return false;
-  return scalarTypeOf(node).shape.kind === (SAME_VALUES[kind] ?? kind);
+  return isScalarNode(node) && scalarTypeOf(node).shape.kind === (SAME_VALUES[kind] ?? kind);
 }
 
 /** A record schema as a row, by Flink's mapping. */
@@ -40,6 +41,7 @@ export function rowTypeOf(schema: Node): TypeInformation {
   const rows = new Map<RecordNode, TypeInformation>();
 
   function typeOf(node: Node): TypeInformation {
+    if (isScalarNode(node)) return scalarTypeOf(node);
     switch (node.type) {
       case "enum":
         return Types.STRING;
@@ -61,8 +63,6 @@ export function rowTypeOf(schema: Node): TypeInformation {
           rows.set(node, new TypeInformation({ kind: "ROW", fields }));
         }
         return rows.get(node)!;
-      default:
-        return scalarTypeOf(node);
     }
   }
   return typeOf(schema);

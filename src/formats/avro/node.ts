@@ -45,6 +45,27 @@ export type Node =
   | UnionNode
   | Common & { readonly type: "array" | "map"; readonly items: Node };
 
+export function isScalarNode(node: Node): node is ScalarNode {
+  switch (node.type) {
+    case "null":
+    case "boolean":
+    case "int":
+    case "long":
+    case "float":
+    case "double":
+    case "bytes":
+    case "string":
+    case "fixed":
+      return true;
+    case "enum":
+    case "record":
+    case "union":
+    case "array":
+    case "map":
+      return false;
+  }
+}
+
 export function withoutNamespace(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }

@@ -7,8 +7,10 @@ import { show } from "../../types/mismatch.ts";
 import { Types } from "../../types/types.ts";
 import type { RegisteredSchema } from "../confluent/registry.ts";
 import { JsonDeserializationSchema } from "../json/schema.ts";
+import { charge } from "../../weight.ts";
 import { logicalOf } from "./logical.ts";
 import type { AvroSchema, Named, Node, PrimitiveType, RecordNode } from "./node.ts";
+import { withinSchemaLimit } from "./schema_limit.ts";
 
 type Declared = Readonly<Record<string, unknown>>;
 type Names = Map<string, Node>;
@@ -24,6 +26,8 @@ const MIN_BYTES: Readonly<Record<PrimitiveType, number>> = {
   string: 1,
 };
 
+const NODE_WEIGHT = 256;
+
 /** Java's parser takes comments, so schema files have them. */
 const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
 
@@ -31,7 +35,7 @@ let exactJson: JsonDeserializationSchema<unknown> | undefined;
 
 /** Throws a TypeError that says what is wrong with the schema. */
 export function parseSchema(schema: AvroSchema, references: readonly RegisteredSchema[] = []): Node {
-  return new Parser(references, new Map()).parse(jsonOf(schema));
+  return withinSchemaLimit(() => new Parser(references, new Map()).parse(jsonOf(schema)));
 }
 
 function demand(condition: unknown, problem: () => string): asserts condition {
@@ -78,6 +82,7 @@ class Parser {
 
   parse(json: unknown, namespace = ""): Node {
     if (++this.#depth > MAX_DEPTH) throw tooDeep();
+    charge(NODE_WEIGHT);
     const node = Array.isArray(json)
       ? this.#union(json, namespace)
       : this.#declaration(typeof json === "string" ? { type: json } : json as Declared, namespace);
@@ -166,6 +171,7 @@ function namedOf(declared: Declared, enclosing: string): Named {
   demand(typeof name === "string" && typeof namespace === "string", () => `every ${type} needs a name`);
   const fullName = qualify(name, namespace);
   demand(fullName.length <= MAX_NAME_LENGTH, () => `a name is longer than ${MAX_NAME_LENGTH} characters`);
+  charge(fullName.length);
   return { name: fullName, aliases: stringsOf(declared.aliases ?? [], "aliases") };
 }
 

@@ -1,18 +1,18 @@
 // Writes single values. Only a float is ever rounded: any other value that would be is refused.
 import { Mismatch, show } from "../../types/mismatch.ts";
+import { toHex } from "../../text/hex.ts";
+import { TRAITS } from "../../types/kinds.ts";
 import { parseDecimal, rescale } from "../../text/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
-import { isTemporal, TEMPORAL_CLASSES } from "../../types/times.ts";
+import { isTemporal } from "../../types/times.ts";
 import { Encoder } from "./encoder.ts";
 import { type DecimalLogical, type Logical, logicalFor, type TimeLogical } from "./logical.ts";
 import { describeNode, type EnumNode, type Node, type ScalarNode } from "./node.ts";
-import { TEXT_KINDS } from "./scalars.ts";
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export function unfit(node: Node, value: unknown, advice?: string): Mismatch {
-  const isTime = value instanceof Date ||
-    Object.keys(TEMPORAL_CLASSES).some((kind) => isTemporal(value, kind));
+  const isTime = value instanceof Date || isAnyTemporal(value);
   return new Mismatch(`Avro ${describeNode(node)}`, isTime ? JSON.stringify(value) : show(value), advice);
 }
 
@@ -25,12 +25,24 @@ export function writeScalar(out: Encoder, node: ScalarNode | EnumNode, shape: Sh
   let raw = value;
   if (logical && typeof value !== "number" && !ArrayBuffer.isView(value)) {
     raw = underlyingValue(node, logical, value);
-  } else if (node.type === "string" && TEXT_KINDS.test(shape.kind)) {
+  } else if (node.type === "string" && shape.kind === "HEX") {
+    raw = toHex(value as Uint8Array);
+  } else if (node.type === "string" && goesAsText(shape)) {
     raw = value instanceof Date ? value.toISOString() : String(value);
   } else if (node.type === "bytes" && shape.kind === "STRING" && isText(value)) {
     return out.string(value);
   }
   if (!writeRaw(out, node, raw)) throw unfit(node, value);
+}
+
+/** Whether Avro has no word for it, or Java writes it as text. */
+function goesAsText({ kind }: Shape): boolean {
+  const { time, number } = TRAITS[kind];
+  return kind === "BIG_INT" || (kind !== "EPOCH" && (time !== undefined || number === "decimal"));
+}
+
+export function isAnyTemporal(value: unknown): boolean {
+  return Object.prototype.toString.call(value).startsWith("[object Temporal.");
 }
 
 /** UTF-8 has no spelling for half of a surrogate pair. */
@@ -95,7 +107,9 @@ function underlyingValue(node: Node, logical: Logical, value: unknown): unknown 
   }
   if (logical.kind === "BIG_DEC") {
     const spelled = typeof value === "string" || typeof value === "bigint";
-    return spelled ? decimalBytes(logical, String(value), "size" in node ? node.size : undefined) : value;
+    return spelled
+      ? decimalBytes(logical, String(value), node.type === "fixed" ? node.size : undefined)
+      : value;
   }
   if (logical.kind === "DURATION") return durationBytes(value as Temporal.Duration);
   if (typeof value !== "string" || !UUID.test(value)) return;

@@ -1,25 +1,21 @@
 // Values to datums. The schema gives the layout, and the type says how to take each value apart.
-import { subclassOf } from "../../types/check.ts";
+import { optionOf, subclassOf } from "../../types/check.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
-import { unwrap } from "../../types/shape.ts";
+import { variantName, variantOf } from "../../types/choices.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
+import { unwrap } from "../../types/wrappers.ts";
+import type { Shape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { encodeDefault } from "./defaults.ts";
 import type { Encoder } from "./encoder.ts";
-import { layoutOf } from "./layouts.ts";
+import { placementOf } from "./placements.ts";
 import { sameName } from "./names.ts";
 import { isUsualFor } from "./natural_type.ts";
-import {
-  describeNode,
-  type EnumNode,
-  type Node,
-  type RecordNode,
-  type ScalarNode,
-  type UnionNode,
-} from "./node.ts";
-import { isText, unfit, writeScalar } from "./scalar_writer.ts";
+import { describeNode, isScalarNode, type Node, type RecordNode, type UnionNode } from "./node.ts";
+import { isAnyTemporal, isText, unfit, writeScalar } from "./scalar_writer.ts";
 
 /** A value, with its type free of wrappers and choices. */
 interface Typed {
@@ -56,19 +52,19 @@ export class DatumWriter {
       this.#out.long(candidates[0]);
       node = node.branches[candidates[0]];
     }
-    if (node.type !== "record" && !("items" in node)) {
-      return writeScalar(this.#out, node as ScalarNode | EnumNode, typed.type.shape, typed.value);
+    if (node.type === "enum" || isScalarNode(node)) {
+      return writeScalar(this.#out, node, typed.type.shape, typed.value);
     }
     if (depth >= MAX_DEPTH) throw tooDeep();
     if (node.type === "record") this.#record(node, typed, depth + 1);
     else if (node.type === "array") this.#array(node, typed, depth + 1);
-    else this.#map(node, typed, depth + 1);
+    else if (node.type === "map") this.#map(node, typed, depth + 1);
   }
 
   #array(node: Node & { items: Node }, { type: { shape }, value }: Typed, depth: number): void {
     const numbers = ArrayBuffer.isView(value) && "length" in value && !(value instanceof Uint8Array);
     if (!(Array.isArray(value) || value instanceof Set || numbers)) throw unfit(node, value);
-    const element = "element" in shape ? shape.element : Types.GENERIC;
+    const element = isCollection(shape) ? shape.element : Types.GENERIC;
     const items = Array.from(value as unknown[]);
     this.#out.startItems(items.length);
     for (let i = 0; i < items.length; i++) {
@@ -82,9 +78,9 @@ export class DatumWriter {
   }
 
   #map(node: Node & { items: Node }, { type: { shape }, value }: Typed, depth: number): void {
-    const entries = value instanceof Map ? [...value] : shape.kind === "GENERIC" && entriesOf(value);
+    const entries = value instanceof Map ? [...value] : hasAnyKeys(shape) && entriesOf(value);
     if (!entries) throw unfit(node, value);
-    const itemType = shape.kind === "MAP" ? shape.value : Types.GENERIC;
+    const itemType = shape.kind === "MAP" || shape.kind === "RECORD" ? shape.value : Types.GENERIC;
     this.#out.startItems(entries.length);
     for (let i = 0; i < entries.length; i++) {
       const key = keyText(entries[i][0]);
@@ -100,9 +96,9 @@ export class DatumWriter {
 
   #record(node: RecordNode, typed: Typed, depth: number): void {
     const { type: { shape }, value } = typed;
-    const record = "fields" in shape ? value : shape.kind === "GENERIC" && objectOf(value);
+    const record = isComposite(shape) ? value : hasAnyKeys(shape) && objectOf(value);
     if (!record) throw unfit(node, value);
-    const { members, strayIn } = layoutOf(node, "fields" in shape ? shape : undefined);
+    const { members, strayIn } = placementOf(node, isComposite(shape) ? shape : undefined);
     const stray = strayIn(record, typed.tag);
     if (stray !== undefined) {
       throw new Mismatch(`a field of Avro ${describeNode(node)}`, "one that would be lost").under(stray);
@@ -113,9 +109,16 @@ export class DatumWriter {
       const held = member?.get(record);
       try {
         if (held === undefined && field.default !== undefined) this.#out.fixed(encodeDefault(field));
-        else this.#write(field.node, settle(member?.type ?? Types.GENERIC, held), depth);
+        else {this.#write(
+            field.node,
+            settle(shape.kind === "RECORD" ? shape.value : member?.type ?? Types.GENERIC, held),
+            depth,
+          );}
       } catch (thrown) {
-        throw under(thrown, field.name);
+        throw under(
+          thrown,
+          isComposite(shape) && !shape.positional ? member?.name ?? field.name : field.name,
+        );
       }
     }
   }
@@ -157,18 +160,30 @@ function settle(wrapped: TypeInformation, value: unknown): Typed {
   const type = unwrap(wrapped);
   const { shape } = type;
   const fields = value as Record<string, unknown>;
-  if (shape.kind === "EITHER") {
-    return "left" in fields
-      ? settle(shape.left, fields.left)
-      : { ...settle(shape.right, fields.right), right: true };
+  if (isScalar(shape) || isCollection(shape)) return { type, value };
+  if (isComposite(shape)) {
+    const [name, subclass] = subclassOf(shape, value) ?? [shape.class?.name, type];
+    return { type: subclass, value, name };
   }
-  if (shape.kind === "UNION") {
-    const name = fields[shape.tag] as string;
-    return { type: shape.variants[name], value, name, tag: shape.tag };
+  switch (shape.kind) {
+    case "GENERIC":
+    case "MAP":
+    case "RECORD":
+      return { type, value };
+    case "EITHER":
+      return "left" in fields
+        ? settle(shape.left, fields.left)
+        : { ...settle(shape.right, fields.right), right: true };
+    case "UNION":
+      return {
+        type: variantOf(shape, value)!,
+        value,
+        name: variantName(shape, fields[shape.tag]),
+        tag: shape.tag,
+      };
+    case "ANY_OF":
+      return settle(optionOf(shape, value), value);
   }
-  if (!("fields" in shape)) return { type, value };
-  const [name, subclass] = subclassOf(shape, value) ?? [shape.class?.name, type];
-  return { type: subclass, value, name };
 }
 
 /** The branches that may hold the value, the most faithful first. */
@@ -189,10 +204,15 @@ function rank(branch: Node, { type, value, name }: Typed): number {
   const { shape } = type;
   if (branch.type === "record") {
     if (name && sameName(branch, name)) return BEST;
-    const count = "fields" in shape ? shape.fields.length : Object.keys(objectOf(value) ?? {}).length;
+    const count = isComposite(shape) && !shape.rest
+      ? shape.fields.length
+      : Object.keys(objectOf(value) ?? {}).length;
     return count === branch.fields.length ? EXACT : LAST_RESORT;
   }
-  if (isUsualFor(branch, shape.kind === "GENERIC" ? guessType(value) : type)) return BEST;
+  if (branch.type === "map" && shape.kind === "RECORD") return BEST;
+  if (isUsualFor(branch, shape.kind === "GENERIC" || shape.kind === "LITERAL" ? guessType(value) : type)) {
+    return BEST;
+  }
   // An untyped number would be read back as the time or decimal that it stands for.
   const isNumber = typeof value === "number" || typeof value === "bigint";
   if (branch.logical && isNumber && shape.kind === "GENERIC") return LAST_RESORT;
@@ -200,9 +220,14 @@ function rank(branch: Node, { type, value, name }: Typed): number {
 }
 
 function guessType(value: unknown): TypeInformation {
+  if (typeof value === "boolean") return Types.BOOLEAN;
   if (typeof value === "number") return Object.is(value, value | 0) ? Types.INT : Types.DOUBLE;
   if (value instanceof Uint8Array) return Types.BYTES;
   return typeof value === "bigint" ? Types.LONG : Types.STRING;
+}
+
+function hasAnyKeys({ kind }: Shape): boolean {
+  return kind === "GENERIC" || kind === "RECORD";
 }
 
 /** An untyped value as an object of fields, if it is one. */
@@ -218,9 +243,8 @@ function entriesOf(value: unknown): [unknown, unknown][] | undefined {
 
 /** A map's key as the text that reads back as it. */
 function keyText(key: unknown): string {
-  const isTime = /^\[object Temporal\./.test(Object.prototype.toString.call(key));
   const isPrimitive = Object(key) !== key && key !== null && key !== undefined;
-  const text = key instanceof Date ? key.toISOString() : (isPrimitive || isTime) && String(key);
+  const text = key instanceof Date ? key.toISOString() : (isPrimitive || isAnyTemporal(key)) && String(key);
   if (isText(text)) return text;
   throw new Mismatch("a map key that can be written as text", show(key));
 }

@@ -6,7 +6,7 @@ import { Frame } from "../../framing/frame.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { toBase64 } from "../../text/base64.ts";
 import { charge, room } from "../../weight.ts";
-import { Cursor, malformed } from "../avro/cursor.ts";
+import { DatumInput, malformed } from "../avro/datum_input.ts";
 import type { Node } from "../avro/node.ts";
 import { CONNECT_DECIMAL, type ConnectColumns, type ConnectField } from "./connect_schema.ts";
 
@@ -15,7 +15,7 @@ const PENDING_CHARACTERS = 8192;
 
 /** The datum that fills `frame` from `start` on, as a message of JSON. */
 export function avroAsJson(schema: Node, frame: Frame, start: number): Frame {
-  const cursor = new Cursor(frame.buffer, start, frame.end);
+  const cursor = new DatumInput(frame.buffer, start, frame.end);
   const buffer = new ByteBuffer();
   let pending = "";
 
@@ -60,7 +60,7 @@ export function avroAsJson(schema: Node, frame: Frame, start: number): Frame {
   return new Frame(buffer, buffer.start, buffer.end);
 }
 
-function scalarText(node: Node, cursor: Cursor): string {
+function scalarText(node: Node, cursor: DatumInput): string {
   switch (node.type) {
     case "boolean":
       return String(cursor.boolean());

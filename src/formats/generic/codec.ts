@@ -4,7 +4,7 @@ import { tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import type { ClassRegistry } from "../../types/type_json.ts";
 import { addToSet, putInMap } from "../../types/keyed.ts";
-import { Scale, useScale } from "../../weight.ts";
+import { onScale, Scale } from "../../weight.ts";
 import { type Carrier, carriersOf } from "./carriers.ts";
 import { parseWithinLimits } from "./limits.ts";
 
@@ -26,16 +26,12 @@ export class GenericCodec {
 
   /** The text is well-formed Unicode, and `parse` takes it. Throws a TypeError for what it cannot hold. */
   stringify(value: unknown): string {
-    // What is written is no part of a message that a caller may be in the middle of.
-    const outer = useScale(new Scale(Infinity));
     try {
       const json = stringify(value, this.#reducers, { operations: { viewInfo } });
-      parseWithinLimits(json, this.#carriers);
+      onScale(new Scale(Infinity), () => parseWithinLimits(json, this.#carriers));
       return VERSION + json.replace(/\p{Surrogate}/gu, (lone) => JSON.stringify(lone).slice(1, -1));
     } catch (cause) {
       throw new TypeError(`Cannot serialize: ${whyNotWritten(cause)}`, { cause });
-    } finally {
-      useScale(outer);
     }
   }
 

@@ -30,9 +30,9 @@ export default {
   "nesting in a skipped field": ["1000 levels", () => datum(Link, copies("\x02", 8 * MIB), Types.POJO({}))],
   "nesting in a block": ["1000 levels", () => file(header(Link), block(1, copies("\x02", 8 * MIB)))],
   "nesting in a schema": ["1000 levels", () => withSchema(copies("[", MIB))],
-  "a trillion nulls": ["take no bytes", () => datum(array("null"), concat(long(2 ** 40), long(0)))],
-  "nulls in many blocks": ["take no bytes", () => datum(array("null"), copies(long(1000), MIB))],
-  "records that double": ["take no bytes", () => file(header(doubling()), block(1, hex("")))],
+  "a trillion nulls": ["maxDecodedBytes", () => datum(array("null"), concat(long(2 ** 40), long(0)))],
+  "nulls in many blocks": ["maxDecodedBytes", () => datum(array("null"), copies(long(1000), MIB))],
+  "records that double": ["maxDecodedBytes", () => file(header(doubling()), block(1, hex("")))],
   "a trillion empty records": ["take no bytes", () => file(header("null"), block(2 ** 40, hex("")))],
   "a claimed string": ["claims", () => datum("string", long(GIB)), "truncated"],
   "a claimed array": ["claims", () => datum(array("double"), long(GIB)), "truncated"],
@@ -55,7 +55,7 @@ export default {
     () => file(header("int", "snappy"), block(1, hex("8080808004 00000000"))),
   ],
   "many records in a file that is one message": [
-    "one message",
+    "maxDecodedBytes",
     () => decode(concat(header("null"), block(2 ** 24, hex(""))), files, { framing: Framing.whole() }),
   ],
 } satisfies Cases;

@@ -62,12 +62,12 @@ Deno.test("damage and false claims are refused", () => {
     [array("int"), long(2 ** 40), "malformed", "claims"],
     [array("int"), concat(long(-(2n ** 63n)), long(0)), "malformed", "claims"],
     [{ type: "map", values: "null" }, long(2 ** 30), "malformed", "claims"],
-    [array("null"), concat(long(2 ** 40), long(0)), "too_large", "take no bytes"],
+    [array("null"), concat(long(2 ** 40), long(0)), "too_large", "maxDecodedBytes"],
     [
       array(array(record("Empty", {}))),
       items(...Array(1000).fill(concat(long(2 ** 16), long(0)))),
       "too_large",
-      "take no bytes",
+      "maxDecodedBytes",
     ],
     [logical("bytes", "decimal", { precision: 4 }), hex("00"), "malformed", "no bytes"],
     [logical("bytes", "decimal", { precision: 1e6 }), sized(new Uint8Array(1e5)), "too_large", "digits"],
@@ -97,12 +97,12 @@ Deno.test("recursion stops at 1,000 levels, whether it is read or skipped", () =
 Deno.test("a schema that doubles at each level cannot make much from nothing", () => {
   let schema = record("R0", {});
   for (let i = 1; i <= 80; i++) schema = record(`R${i}`, { a: schema, b: `R${i - 1}` });
-  assertRefused(() => decodeDatum(GENERIC, schema, hex("")), "too_large", "take no bytes");
+  assertRefused(() => decodeDatum(GENERIC, schema, hex("")), "too_large", "maxDecodedBytes");
   assertEquals(decodeDatum(POJO({}), schema, hex("")), {});
 });
 
 Deno.test("small messages that make many values go in small batches", async () => {
-  const message = concat(hex("00000004"), long(2 ** 19), long(0));
+  const message = concat(hex("00000004"), long(40_000), long(0));
   const stream = decode(concat(...Array(6).fill(message)), nulls, { framing: Framing.lengthPrefixed() });
   assertEquals(await Array.fromAsync(stream.batches(), (batch) => batch.length), [2, 2, 2]);
 });

@@ -231,8 +231,8 @@ Deno.test("a reader's schema and a subclass's deserialize are honoured", async (
 
 Deno.test("under another framing, each message is a whole container", async () => {
   const file = concat(header("int", "deflate"), ints([1, 2], "deflate"));
-  const flood = concat(header("int", "deflate"), block(2 ** 20, CODECS.deflate(new Uint8Array(2 ** 20))));
-  const options = { framing: Framing.messages(), setAside: true };
+  const flood = concat(header("int", "deflate"), block(2 ** 12, CODECS.deflate(new Uint8Array(2 ** 12))));
+  const options = { framing: Framing.messages(), setAside: true, maxDecodedBytes: 2 ** 16 };
   const { records, rejected } = await read([file, file.subarray(0, -1), flood, file], numbers, options);
   assertEquals([records, rejected.map((error) => error.code)], [[1, 2, 1, 2], ["malformed", "too_large"]]);
   const waiting = new AvroFileDeserializationSchema(z.number().transform((n) => Promise.resolve(-n)));

@@ -1,7 +1,7 @@
 import { DeserializationError } from "../../../errors.ts";
 import type { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
-import { Cursor, malformed } from "../cursor.ts";
+import { DatumInput, malformed } from "../datum_input.ts";
 import type { Node } from "../node.ts";
 import { type Skip, skipperOf } from "../skip.ts";
 import type { AvroHeader } from "./header.ts";
@@ -68,13 +68,13 @@ export class Block {
         ? undefined
         : this.#giveUp(malformed(`${this.#end - at} bytes follow its last record`));
     }
-    const cursor = new Cursor(this.#buffer, at, this.#end);
+    const input = new DatumInput(this.#buffer, at, this.#end);
     try {
-      this.#skip(cursor);
+      this.#skip(input);
     } catch (error) {
       return this.#giveUp(error);
     }
-    const frame = new Frame(this.#buffer, at, this.#at = cursor.at);
+    const frame = new Frame(this.#buffer, at, this.#at = input.at);
     frame.offset = this.#base === undefined ? offset : this.#base + at;
     frame.details = { avroHeader: header, blockOffset: offset, indexInBlock: this.#index++ };
     return frame;

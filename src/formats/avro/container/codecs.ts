@@ -4,7 +4,7 @@ import { decompress, decompressedLength } from "@stablelib/snappy";
 import { DeserializationError, messageOf } from "../../../errors.ts";
 import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { show } from "../../../types/mismatch.ts";
-import { malformed } from "../cursor.ts";
+import { malformed } from "../datum_input.ts";
 import { zstdFrames } from "./zstd_frames.ts";
 
 /** Throws a `too_large` error, without the memory, rather than return more than `limit` bytes. */

@@ -7,7 +7,7 @@ import { DeserializationError, messageOf } from "../../../errors.ts";
 import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
 import type { Boundary, Framer } from "../../../framing/framer.ts";
-import { malformed } from "../cursor.ts";
+import { malformed } from "../datum_input.ts";
 import type { Node } from "../node.ts";
 import { CONTAINER_MAGIC } from "../prefixes.ts";
 import { Block, blockFault, type BlockStart } from "./block.ts";

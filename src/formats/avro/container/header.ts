@@ -2,7 +2,7 @@ import { DeserializationError } from "../../../errors.ts";
 import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
 import { Frame } from "../../../framing/frame.ts";
 import { decodeUtf8 } from "../../../bytes/utf8.ts";
-import { malformed } from "../cursor.ts";
+import { malformed } from "../datum_input.ts";
 import { CONTAINER_MAGIC, guessWrapping } from "../prefixes.ts";
 import { type Parser, takeBytes, takeLong, waitFor } from "./parsing.ts";
 

@@ -1,6 +1,6 @@
 // The steps of a parser that is a generator: it yields `undefined` for more bytes, and so never reads one twice.
 import type { ByteBuffer } from "../../../bytes/byte_buffer.ts";
-import { Cursor } from "../cursor.ts";
+import { DatumInput } from "../datum_input.ts";
 
 export type Parser<Result> = Generator<undefined, Result, void>;
 
@@ -17,7 +17,7 @@ export function* takeLong(input: ByteBuffer): Parser<number> {
     yield* waitFor(input, ++length);
     if (input.bytes[input.start + length - 1] <= 0x7f) break;
   }
-  const value = new Cursor(input, input.start, input.start + MAX_LONG_BYTES + 1).long();
+  const value = new DatumInput(input, input.start, input.start + MAX_LONG_BYTES + 1).long();
   input.start += length;
   return Number(value);
 }

@@ -10,12 +10,12 @@ import { DatumDecoder } from "../decoder.ts";
 import type { Node } from "../node.ts";
 import { parseSchema } from "../parse.ts";
 import { SchemaCache } from "../../schema_cache.ts";
+import { charge, ELEMENT, onThisScale } from "../../../weight.ts";
 import { type AvroRange, ContainerFramer } from "./framer.ts";
 import type { AvroHeader } from "./header.ts";
 
-/** A container that comes as one message has all its records in memory at once. */
-const MAX_WHOLE_FILE_BYTES = 16 << 20;
-const RECORD_OVERHEAD_BYTES = 16;
+/** For a container that comes as one message, whose blocks no stream's limit applies to. */
+const MAX_BLOCK_BYTES = 16 << 20;
 
 /**
  * Reads an Avro container file, with the schema and codec that its header names. Each record is a message,
@@ -79,23 +79,17 @@ export class AvroFileDeserializationSchema<T> extends FormatSchema<T> {
   #decodeWholeFile(file: Uint8Array): unknown[] {
     const input = new ByteBuffer();
     input.append(file);
-    const framer = this.#framing().createFramer({ maxMessageBytes: MAX_WHOLE_FILE_BYTES });
+    const framer = this.#framing().createFramer({ maxMessageBytes: MAX_BLOCK_BYTES });
     const values = [];
-    for (let size = 0, frame; (frame = framer.next(input, "end")) instanceof Frame;) {
+    for (let frame; (frame = framer.next(input, "end")) instanceof Frame;) {
       // Only this message is cut short, not the stream.
       if (frame.error?.code === "truncated") {
         throw new DeserializationError("malformed", "the Avro container stops short", { incomplete: true });
       }
       if (frame.error) throw frame.error;
       values.push(this.#decodeDatum(frame));
-      size += frame.end - frame.start + RECORD_OVERHEAD_BYTES;
-      if (size > MAX_WHOLE_FILE_BYTES) {
-        const limit = `the limit of ${MAX_WHOLE_FILE_BYTES} bytes for a container that is one message`;
-        throw new DeserializationError(
-          "too_large",
-          `its records pass ${limit}; stream it with the schema's framing`,
-        );
-      }
+      // Its places here and in a batch; and its bytes, which bounds blocks that inflate and give little.
+      charge(3 * ELEMENT + frame.end - frame.start);
     }
     return values;
   }
@@ -103,7 +97,9 @@ export class AvroFileDeserializationSchema<T> extends FormatSchema<T> {
   #emitAll(values: unknown[], from: number, out: Collector<T>): void | Promise<void> {
     for (let i = from; i < values.length; i++) {
       const pending = this.emit(values[i], out);
-      if (pending instanceof Promise) return pending.then(() => this.#emitAll(values, i + 1, out));
+      if (pending instanceof Promise) {
+        return pending.then(onThisScale(() => this.#emitAll(values, i + 1, out)));
+      }
     }
   }
 }

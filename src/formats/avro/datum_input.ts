@@ -1,13 +1,10 @@
 import { DeserializationError } from "../../errors.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
+import type { Trials } from "../first_fit.ts";
 
-/** Reads the value at the cursor. It throws a `Mismatch` for a value that does not fit its type. */
-export type Read = (cursor: Cursor) => unknown;
-
-/** Nulls and records take no bytes of their own, so a datum's size alone does not bound what it makes. */
-const FREE_VALUES = 1 << 20;
-const VALUES_A_BYTE = 8;
+/** Reads the value at the input. It throws a `Mismatch` for a value that does not fit its type. */
+export type Read = (input: DatumInput) => unknown;
 
 export function malformed(reason: string): DeserializationError {
   return new DeserializationError("malformed", reason);
@@ -18,17 +15,16 @@ function cutShort(reason = "the datum stops short"): DeserializationError {
 }
 
 /** A position in Avro's binary encoding. Nothing past `end` has any effect on what it returns or throws. */
-export class Cursor {
+export class DatumInput {
   readonly buffer: ByteBuffer;
   readonly bytes: Uint8Array;
   readonly start: number;
   readonly end: number;
   at: number;
   depth = 0;
-  /** How many values have been made that may have taken no bytes. */
-  values = 0;
   /** The way to the value that failed, from the inside out. */
   path: (string | number)[] | undefined = undefined;
+  trials: Trials | undefined = undefined;
 
   constructor(buffer: ByteBuffer, start: number, end: number) {
     this.buffer = buffer;
@@ -134,26 +130,14 @@ export class Cursor {
   }
 
   /** Steps into a record, array or map. Leave it with `depth--`. */
-  enter(values: number): void {
+  enter(): void {
     if (++this.depth > MAX_DEPTH) throw tooDeep();
-    this.spend(values);
-  }
-
-  /** Counts values that are about to be made, and that no byte may stand for. */
-  spend(values: number): void {
-    if ((this.values += values) > FREE_VALUES) this.#checkValues();
   }
 
   /** Notes that what failed sits under `key`. Returns the error, to be thrown on. */
   under(key: string | number, error: unknown): unknown {
     (this.path ??= []).push(key);
     return error;
-  }
-
-  #checkValues(): void {
-    if (this.values <= FREE_VALUES + VALUES_A_BYTE * (this.at - this.start)) return;
-    const reason = `the datum holds more than the limit of ${FREE_VALUES} values that take no bytes`;
-    throw new DeserializationError("too_large", reason);
   }
 
   #overclaimed(claim: string): DeserializationError {
