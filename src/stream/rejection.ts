@@ -39,7 +39,18 @@ function located(thrown: unknown, frame: Frame): DeserializationError {
   const reason = incomplete && frame.unterminated
     ? `the input ended inside a message: ${thrown.reason}`
     : thrown.reason;
-  return new DeserializationError(code, reason, { context, bytes, path, cause, incomplete });
+  return new DeserializationError(code, detached(reason), {
+    context,
+    bytes,
+    path: path && detached(path),
+    cause,
+    incomplete,
+  });
+}
+
+/** A quotation points into the whole text that it was cut from. Slicing a concatenation makes V8 copy it. */
+function detached(text: string): string {
+  return ` ${text}`.slice(1);
 }
 
 /** Until an error's stack is read, it holds the `this` of every call in it, and so the stream and its buffers. */
