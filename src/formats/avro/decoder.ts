@@ -3,7 +3,7 @@ import { clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { formatPath, Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { withoutValidator } from "../../types/wrappers.ts";
+import { typeToDecode } from "../../validators/reading.ts";
 import { charge, rewind, weighed } from "../../weight.ts";
 import { DatumInput, malformed, type Read } from "./datum_input.ts";
 import { generateReader } from "./generated.ts";
@@ -22,7 +22,7 @@ export class DatumDecoder {
 
   /** The caller runs a validator that stands for the whole type. */
   constructor(writer: Node, reader: Node | undefined, type: TypeInformation) {
-    const step = withinSchemaLimit(() => resolve(writer, reader ?? writer, withoutValidator(type)));
+    const step = withinSchemaLimit(() => resolve(writer, reader ?? writer, typeToDecode(type)));
     this.writer = writer;
     this.#plain = step.read;
     this.#weight = step.weight ?? 0;

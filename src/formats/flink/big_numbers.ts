@@ -5,10 +5,11 @@ import { Mismatch } from "../../types/mismatch.ts";
 import { formatDecimal, parseDecimal } from "../../text/numbers.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { charge } from "../../weight.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
-import type { Layout } from "./slot.ts";
+import type { Serializer } from "./slot.ts";
 
 const NULL = [0, 0, 0, 0];
 const CONSTANTS = [0n, 1n, 10n];
@@ -16,7 +17,7 @@ const LENGTH_BIAS = 4;
 /** Enough for every number of `MAX_DIGITS` digits, and its sign. */
 const MAX_BYTES = /* @__PURE__ */ Math.ceil((MAX_DIGITS * Math.log2(10) + 1) / 8);
 
-export const BIG_INT: Layout = {
+export const BIG_INT: Serializer = {
   nullBytes: NULL,
   read: readBigInteger,
   write(output, value) {
@@ -26,7 +27,7 @@ export const BIG_INT: Layout = {
 };
 
 /** `BIG_DEC` or `DECIMAL`: the unscaled value, and then the scale as an int. */
-export function decimalLayout(type: TypeInformation): Layout {
+export function decimalSerializer(type: TypeInformation): Serializer {
   const check = checkerOf(type);
   const declaredScale = type.shape.kind === "DECIMAL" ? type.shape.scale : 0;
   function fitted(text: unknown): string {
@@ -46,8 +47,10 @@ export function decimalLayout(type: TypeInformation): Layout {
       const unscaled = readBigInteger(input);
       const scale = input.int();
       checkScale(unscaled, scale);
-      const text = formatDecimal(unscaled, scale);
-      return type.shape.kind === "DECIMAL" ? fitted(text) : text;
+      const spelled = formatDecimal(unscaled, scale);
+      const text = type.shape.kind === "DECIMAL" ? fitted(spelled) : spelled;
+      charge(text.length);
+      return text;
     },
     write(output, value) {
       const { unscaled, scale } = parseDecimal(fitted(value))!;
@@ -65,6 +68,7 @@ function readBigInteger(input: Input): bigint {
   if (length < 1) throw damaged("the length of a BigInteger", length);
   if (length > MAX_BYTES) throw tooManyDigits();
   const start = input.take(length);
+  charge(length);
   let value = BigInt(input.view.getInt8(start));
   for (let i = 1; i < length; i++) value = value << 8n | BigInt(input.bytes[start + i]);
   return value;

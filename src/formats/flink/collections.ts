@@ -4,13 +4,17 @@ import { Mismatch, show, under } from "../../types/mismatch.ts";
 import type { CollectionShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { charge, ELEMENT, trimmed } from "../../weight.ts";
+import { hidesContent, isObject } from "../../types/check.ts";
+import { addToSet, OpenObject, putInMap } from "../../types/keyed.ts";
 import { misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
-import { type Layout, NULL_IF_CLEAR, NULL_IF_SET, type NullFlag, type Slot } from "./slot.ts";
+import { NULL_IF_CLEAR, NULL_IF_SET, type NullFlag, type Serializer, type Slot } from "./slot.ts";
 
-export const BYTES: Layout = {
+export const BYTES: Serializer = {
   read(input) {
     const start = input.take(input.count(1));
+    charge(input.at - start);
     return input.bytes.slice(start, input.at);
   },
   write(output, value) {
@@ -45,7 +49,7 @@ function readCount(input: Input, inferred: boolean, leastBytes: number): number 
 
 type ArrayClass = { new (length: number): unknown[]; readonly BYTES_PER_ELEMENT?: number };
 
-export function collectionLayout(type: TypeInformation, element: Slot): Layout {
+export function collectionSerializer(type: TypeInformation, element: Slot): Serializer {
   const { kind, element: { shape } } = type.shape as CollectionShape;
   const Typed = kind === "PRIMITIVE_ARRAY" ? TYPED_ARRAYS[shape.kind] as ArrayClass | undefined : undefined;
   const Class = kind === "SET" ? Set : Typed ?? Array;
@@ -56,17 +60,21 @@ export function collectionLayout(type: TypeInformation, element: Slot): Layout {
     nullBytes: inferred ? NULL_COLLECTION : undefined,
     read(input) {
       const count = readCount(input, inferred, leastBytes);
-      // A plain array grows as it is read: nested ones could each claim all the bytes that are left.
-      const elements = Typed ? new Typed(count) : [];
+      if (Typed) return readTyped(input, Typed, count, element.serializer);
+      // It grows as it is read, since nested arrays could each claim all the bytes that are left.
+      const elements = [];
       let i = 0;
       input.enter();
       try {
-        for (; i < count; i++) elements[i] = element.read(input, nullFlag);
+        for (; i < count; i++) {
+          charge(ELEMENT);
+          elements[i] = element.read(input, nullFlag);
+        }
       } catch (thrown) {
         throw under(thrown, i);
       }
       input.leave();
-      return kind === "SET" ? setOf(elements) : elements;
+      return kind === "SET" ? setOf(elements) : trimmed(elements);
     },
     write(output, value) {
       if (!(value instanceof Class)) throw misfit(type, value);
@@ -86,16 +94,23 @@ export function collectionLayout(type: TypeInformation, element: Slot): Layout {
   };
 }
 
+function readTyped(input: Input, Typed: ArrayClass, count: number, { read }: Serializer): unknown[] {
+  charge(count * Typed.BYTES_PER_ELEMENT!);
+  const elements = new Typed(count);
+  for (let i = 0; i < count; i++) elements[i] = read(input);
+  return elements;
+}
+
 function setOf(elements: unknown[]): Set<unknown> {
   const set = new Set();
   for (const each of elements) {
     if (set.has(each)) throw repeated(each).under(set.size);
-    set.add(each);
+    addToSet(set, each);
   }
   return set;
 }
 
-export function mapLayout(type: TypeInformation, keys: Slot, values: Slot): Layout {
+export function mapSerializer(type: TypeInformation, keys: Slot, values: Slot): Serializer {
   const inferred = isInferred(type);
   const keyFlag = inferred ? flagOnce(keys) : undefined;
   const step = (key: unknown, position: number) =>
@@ -111,7 +126,7 @@ export function mapLayout(type: TypeInformation, keys: Slot, values: Slot): Layo
         try {
           key = keys.read(input, keyFlag);
           if (map.has(key)) throw repeated(key);
-          map.set(key, values.read(input, NULL_IF_SET));
+          putInMap(map, key, values.read(input, NULL_IF_SET));
         } catch (thrown) {
           throw under(thrown, step(key, map.size));
         }
@@ -135,6 +150,21 @@ export function mapLayout(type: TypeInformation, keys: Slot, values: Slot): Layo
         position++;
       }
       output.leave();
+    },
+  };
+}
+
+/** A `RECORD` has the bytes of a map whose keys are strings. */
+export function recordSerializer(type: TypeInformation, map: Slot): Serializer {
+  return {
+    read(input) {
+      const object = new OpenObject();
+      for (const [key, value] of map.serializer.read(input) as Map<string, unknown>) object.put(key, value);
+      return object.fields;
+    },
+    write(output, value) {
+      if (!isObject(value) || Symbol.iterator in value || hidesContent(value)) throw misfit(type, value);
+      map.serializer.write(output, new Map(Object.entries(value).filter(([, each]) => each !== undefined)));
     },
   };
 }

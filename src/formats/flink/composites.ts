@@ -7,7 +7,7 @@ import type { CompositeShape } from "../../types/shape.ts";
 import { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { damaged, misfit } from "./faults.ts";
-import type { Layout, Slot } from "./slot.ts";
+import type { Serializer, Slot } from "./slot.ts";
 
 /** What Flink writes for a `Tuple0`. */
 const EMPTY_TUPLE = 42;
@@ -15,12 +15,13 @@ const EMPTY_TUPLE = 42;
 const ROW_KINDS: readonly RowKind[] = ["INSERT", "UPDATE_AFTER", "UPDATE_BEFORE", "DELETE"];
 const KIND_BITS = 2;
 
-function stepTo(shape: CompositeShape, position: number): string | number {
-  return shape.positional ? position : shape.fields[position].name;
+/** A path goes by the data's names when it is read, and by the record's when it is written. */
+function stepTo(shape: CompositeShape, position: number, by: "wireName" | "name"): string | number {
+  return shape.positional ? position : shape.fields[position][by];
 }
 
 /** A tuple or a case class: the fields in order, and nothing else. */
-export function tupleLayout(type: TypeInformation, slots: Slot[]): Layout {
+export function tupleSerializer(type: TypeInformation, slots: Slot[]): Serializer {
   const shape = type.shape as CompositeShape;
   const assemble = assembler(shape);
   const getters = fieldGetters(shape);
@@ -36,7 +37,7 @@ export function tupleLayout(type: TypeInformation, slots: Slot[]): Layout {
       try {
         for (; i < arity; i++) values[i] = slots[i].read(input);
       } catch (thrown) {
-        throw under(thrown, stepTo(shape, i));
+        throw under(thrown, stepTo(shape, i, "wireName"));
       }
       input.leave();
       return assemble(values);
@@ -52,7 +53,7 @@ export function tupleLayout(type: TypeInformation, slots: Slot[]): Layout {
       try {
         for (; i < arity; i++) slots[i].write(output, getters[i](value));
       } catch (thrown) {
-        throw under(thrown, stepTo(shape, i));
+        throw under(thrown, stepTo(shape, i, "name"));
       }
       output.leave();
     },
@@ -60,7 +61,7 @@ export function tupleLayout(type: TypeInformation, slots: Slot[]): Layout {
 }
 
 /** A mask, from the top bit down, of the kind and of which fields are null; then the other fields. */
-export function rowLayout(type: TypeInformation, slots: Slot[]): Layout {
+export function rowSerializer(type: TypeInformation, slots: Slot[]): Serializer {
   const shape = type.shape as CompositeShape;
   const names = shape.fields.map((field) => field.name);
   const getters = fieldGetters(shape);
@@ -81,7 +82,7 @@ export function rowLayout(type: TypeInformation, slots: Slot[]): Layout {
           values[i] = isNull ? slots[i].forNull() : slots[i].read(input);
         }
       } catch (thrown) {
-        throw under(thrown, stepTo(shape, i));
+        throw under(thrown, stepTo(shape, i, "wireName"));
       }
       input.leave();
       return new Row(values, names, ROW_KINDS[bytes[mask] >> (8 - KIND_BITS)]);
@@ -101,14 +102,14 @@ export function rowLayout(type: TypeInformation, slots: Slot[]): Layout {
           else slots[i].write(output, value);
         }
       } catch (thrown) {
-        throw under(thrown, stepTo(shape, i));
+        throw under(thrown, stepTo(shape, i, "name"));
       }
       output.leave();
     },
   };
 }
 
-export function eitherLayout(type: TypeInformation, sides: { left: Slot; right: Slot }): Layout {
+export function eitherSerializer(type: TypeInformation, sides: { left: Slot; right: Slot }): Serializer {
   return {
     read(input) {
       const isLeft = input.flag();
@@ -136,7 +137,7 @@ export function eitherLayout(type: TypeInformation, sides: { left: Slot; right: 
   };
 }
 
-export function optionLayout(some: Slot): Layout {
+export function optionSerializer(some: Slot): Serializer {
   return {
     nullBytes: [0],
     read(input) {

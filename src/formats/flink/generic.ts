@@ -2,7 +2,7 @@ import { DeserializationError } from "../../errors.ts";
 import { Types } from "../../types/types.ts";
 import type { GenericCodec } from "../generic/codec.ts";
 import { Fault, misfit } from "./faults.ts";
-import type { Layout } from "./slot.ts";
+import type { Serializer } from "./slot.ts";
 import { readString, writeString } from "./strings.ts";
 
 /**
@@ -15,7 +15,7 @@ const AVOID_KRYO = "only a JVM can read those. In the Flink job, make the class 
   "field's type with Types or @TypeInfo; pipeline.generic-types: false finds every such field";
 
 /** The mark, and then the codec's text as a `STRING`. Null is the same as Kryo's. */
-export function genericLayout(codec: GenericCodec): Layout {
+export function genericSerializer(codec: GenericCodec): Serializer {
   return {
     nullBytes: [0],
     read(input) {

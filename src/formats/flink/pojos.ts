@@ -2,14 +2,17 @@
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { isObject } from "../../types/check.ts";
+import { variantName } from "../../types/choices.ts";
 import { assembler, fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
-import type { CompositeShape, UnionShape } from "../../types/shape.ts";
-import type { TypeInformation } from "../../types/type_information.ts";
+import type { CompositeShape, Literal, UnionShape } from "../../types/shape.ts";
+import { TypeInformation } from "../../types/type_information.ts";
+import { charge } from "../../weight.ts";
+import { weightOf } from "../../types/weights.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
-import { type Layout, NULL_IF_SET, type Slot } from "./slot.ts";
+import { NULL_IF_SET, type Serializer, type Slot } from "./slot.ts";
 
 const NULL = [1];
 const OWN_CLASS = 2;
@@ -20,22 +23,22 @@ const INDEXED_SUBCLASS = 8;
 export class Subclasses {
   /** The registered ones, each at its index. Flink counts only those that extend the class in this place. */
   registered: readonly string[] = [];
-  readonly #layouts: ReadonlyMap<string, Layout>;
+  readonly #serializers: ReadonlyMap<string, Serializer>;
 
-  constructor(layouts: ReadonlyMap<string, Layout>) {
-    this.#layouts = layouts;
+  constructor(serializers: ReadonlyMap<string, Serializer>) {
+    this.#serializers = serializers;
   }
 
-  /** Reads which subclass follows, and returns its layout. */
-  readClass(input: Input, flag: number): Layout {
+  /** Reads which subclass follows, and returns its serializer. */
+  readClass(input: Input, flag: number): Serializer {
     const name = this.#readName(input, flag);
-    const layout = this.#layouts.get(name);
-    if (!layout) throw new Mismatch("a declared class", `the subclass ${name}`, "add it to the type");
-    return layout;
+    const serializer = this.#serializers.get(name);
+    if (!serializer) throw new Mismatch("a declared class", `the subclass ${name}`, "add it to the type");
+    return serializer;
   }
 
-  /** Writes which subclass follows, and returns its layout. */
-  writeClass(output: Output, name: string): Layout {
+  /** Writes which subclass follows, and returns its serializer. */
+  writeClass(output: Output, name: string): Serializer {
     const index = this.registered.indexOf(name);
     if (index >= 0) {
       output.raw([INDEXED_SUBCLASS, index]);
@@ -45,7 +48,7 @@ export class Subclasses {
       output.short(bytes.length);
       output.raw(bytes);
     }
-    return this.#layouts.get(name)!;
+    return this.#serializers.get(name)!;
   }
 
   #readName(input: Input, flag: number): string {
@@ -62,28 +65,36 @@ export class Subclasses {
 }
 
 /**
- * An instance of exactly one class: its flag, and then each field behind a null flag, sorted by name. As a
+ * An instance of exactly one class: its flag, and then each field behind a null flag, sorted by its name in Java. As a
  * union's variant, its first field is the tag, which the class name stands for.
  */
-export function exactLayout(shape: CompositeShape, slots: Slot[], variant?: string): Layout {
+export function exactSerializer(shape: CompositeShape, slots: Slot[], tag?: Literal): Serializer {
   const assemble = generatedAssembler(shape) ?? assembler(shape);
+  const weight = weightOf(new TypeInformation(shape));
   const getters = fieldGetters(shape);
   const fields = shape.fields
-    .map(({ name }, position) => ({ name, position, slot: slots[position], get: getters[position] }))
-    .slice(variant === undefined ? 0 : 1)
-    .sort((a, b) => a.name < b.name ? -1 : 1);
+    .map(({ name, wireName }, position) => ({
+      name,
+      wireName,
+      position,
+      slot: slots[position],
+      get: getters[position],
+    }))
+    .slice(tag === undefined ? 0 : 1)
+    .sort((a, b) => a.wireName < b.wireName ? -1 : 1);
   return {
     read(input) {
       const flag = input.byte();
       if (flag !== OWN_CLASS) throw damaged(`the flag ${OWN_CLASS} after a subclass`, flag);
+      charge(weight);
       const values = new Array(slots.length);
-      if (variant !== undefined) values[0] = variant;
+      if (tag !== undefined) values[0] = tag;
       let i = 0;
       input.enter();
       try {
         for (; i < fields.length; i++) values[fields[i].position] = fields[i].slot.read(input, NULL_IF_SET);
       } catch (thrown) {
-        throw under(thrown, fields[i].name);
+        throw under(thrown, fields[i].wireName);
       }
       input.leave();
       return assemble(values);
@@ -111,15 +122,17 @@ function generatedAssembler(shape: CompositeShape): ((values: unknown[]) => unkn
   return program.compile(program.define(shape, "values", body));
 }
 
-export function pojoLayout(type: TypeInformation, own: Layout, subclasses: Subclasses): Layout {
+export function pojoSerializer(type: TypeInformation, own: Serializer, subclasses: Subclasses): Serializer {
   const { class: Class, subclasses: declared = {} } = type.shape as CompositeShape;
   const names = new Map<unknown, string>();
   for (const [name, { shape }] of Object.entries(declared)) names.set((shape as CompositeShape).class, name);
   return {
     nullBytes: NULL,
     read(input) {
-      const layout = input.bytes[input.at] === OWN_CLASS ? own : subclasses.readClass(input, input.byte());
-      return layout.read(input);
+      const serializer = input.bytes[input.at] === OWN_CLASS
+        ? own
+        : subclasses.readClass(input, input.byte());
+      return serializer.read(input);
     },
     write(output, value) {
       if (!isObject(value)) throw misfit(type, value);
@@ -133,8 +146,12 @@ export function pojoLayout(type: TypeInformation, own: Layout, subclasses: Subcl
 }
 
 /** A union is a POJO of which only subclasses occur. Its variants' names are theirs. */
-export function unionLayout(type: TypeInformation, subclasses: Subclasses): Layout {
-  const { tag, variants } = type.shape as UnionShape;
+export function unionSerializer(type: TypeInformation, subclasses: Subclasses): Serializer {
+  const shape = type.shape as UnionShape;
+  const { tag, byTag } = shape;
+  const names = new Map<unknown, string>(
+    Array.from(byTag.keys(), (each) => [each, variantName(shape, each)]),
+  );
   return {
     nullBytes: NULL,
     read(input) {
@@ -144,8 +161,8 @@ export function unionLayout(type: TypeInformation, subclasses: Subclasses): Layo
     },
     write(output, value) {
       if (!isObject(value)) throw misfit(type, value);
-      const name = value[tag];
-      if (typeof name !== "string" || !Object.hasOwn(variants, name)) throw misfit(type, name).under(tag);
+      const name = names.get(value[tag]);
+      if (name === undefined) throw misfit(type, value[tag]).under(tag);
       subclasses.writeClass(output, name).write(output, value);
     },
   };

@@ -1,10 +1,11 @@
 // The types of a fixed size, all big-endian.
-import { INTEGER_LIMITS } from "../../text/numbers.ts";
+import { TRAITS } from "../../types/kinds.ts";
 import { Mismatch } from "../../types/mismatch.ts";
+import type { EnumShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { damaged, misfit } from "./faults.ts";
-import type { Layout } from "./slot.ts";
+import type { Serializer } from "./slot.ts";
 
 const WORD = 2 ** 32;
 /** A NaN's other bits differ by processor. Java always writes these. */
@@ -12,27 +13,27 @@ const FLOAT_NAN = [0x7f, 0xc0, 0, 0];
 const DOUBLE_NAN = [0x7f, 0xf8, 0, 0, 0, 0, 0, 0];
 
 function integer(kind: "BYTE" | "SHORT" | "INT", value: unknown): number {
-  const limit = INTEGER_LIMITS[kind]!;
-  if (typeof value === "number" && Number.isInteger(value) && value <= limit && value >= ~limit) return value;
+  const { min, max } = TRAITS[kind];
+  if (typeof value === "number" && Number.isInteger(value) && value <= max! && value >= min!) return value;
   throw misfit(Types[kind], value);
 }
 
-export const BYTE: Layout = {
+export const BYTE: Serializer = {
   read: (input) => input.view.getInt8(input.take(1)),
   write: (output, value) => output.byte(integer("BYTE", value)),
 };
 
-export const SHORT: Layout = {
+export const SHORT: Serializer = {
   read: (input) => input.view.getInt16(input.take(2)),
   write: (output, value) => output.short(integer("SHORT", value)),
 };
 
-export const INT: Layout = {
+export const INT: Serializer = {
   read: (input) => input.int(),
   write: (output, value) => output.int(integer("INT", value)),
 };
 
-export const LONG: Layout = {
+export const LONG: Serializer = {
   read: (input) => input.long(),
   write(output, value) {
     if (typeof value !== "bigint" || value !== BigInt.asIntN(64, value)) throw misfit(Types.LONG, value);
@@ -40,7 +41,7 @@ export const LONG: Layout = {
   },
 };
 
-export const SAFE_LONG: Layout = {
+export const SAFE_LONG: Serializer = {
   read(input) {
     const at = input.take(8);
     const value = input.view.getInt32(at) * WORD + input.view.getUint32(at + 4);
@@ -54,7 +55,7 @@ export const SAFE_LONG: Layout = {
   },
 };
 
-export const FLOAT: Layout = {
+export const FLOAT: Serializer = {
   read: (input) => input.view.getFloat32(input.take(4)),
   write(output, value) {
     if (typeof value !== "number" || Number.isFinite(value) !== Number.isFinite(Math.fround(value))) {
@@ -66,7 +67,7 @@ export const FLOAT: Layout = {
   },
 };
 
-export const DOUBLE: Layout = {
+export const DOUBLE: Serializer = {
   read: (input) => input.view.getFloat64(input.take(8)),
   write(output, value) {
     if (typeof value !== "number") throw misfit(Types.DOUBLE, value);
@@ -76,7 +77,7 @@ export const DOUBLE: Layout = {
   },
 };
 
-export const BOOLEAN: Layout = {
+export const BOOLEAN: Serializer = {
   read: (input) => input.flag(),
   write(output, value) {
     if (typeof value !== "boolean") throw misfit(Types.BOOLEAN, value);
@@ -84,7 +85,7 @@ export const BOOLEAN: Layout = {
   },
 };
 
-export const CHAR: Layout = {
+export const CHAR: Serializer = {
   read: (input) => String.fromCharCode(input.view.getUint16(input.take(2))),
   write(output, value) {
     if (typeof value !== "string" || value.length !== 1) throw misfit(Types.CHAR, value);
@@ -92,7 +93,7 @@ export const CHAR: Layout = {
   },
 };
 
-export const VOID: Layout = {
+export const VOID: Serializer = {
   nullBytes: [0],
   read(input) {
     throw damaged("the zero byte of a VOID", input.byte());
@@ -102,12 +103,13 @@ export const VOID: Layout = {
   },
 };
 
-export function enumLayout(type: TypeInformation, names: readonly string[]): Layout {
+export function enumSerializer(type: TypeInformation, { names, other }: EnumShape): Serializer {
   const ordinals = new Map<unknown, number>(names.map((name, ordinal) => [name, ordinal]));
   return {
     read(input) {
       const ordinal = input.int();
       if (ordinal >= 0 && ordinal < names.length) return names[ordinal];
+      if (ordinal >= 0 && other !== undefined) return other;
       throw new Mismatch(String(type), `the ordinal ${ordinal}`);
     },
     write(output, value) {

@@ -5,11 +5,10 @@ import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { asWriteError, Mismatch } from "../../types/mismatch.ts";
 import type { ClassRegistry } from "../../types/type_json.ts";
 import type { TypeLike } from "../../types/type_like.ts";
-import { validatorOf } from "../../types/wrappers.ts";
 import { checkToWrite } from "../../validators/writing.ts";
 import { Input } from "./input.ts";
-import { buildSlot } from "./layouts.ts";
 import { Output } from "./output.ts";
+import { buildRoot } from "./serializers.ts";
 import type { Slot } from "./slot.ts";
 
 /** Options for {@link TypeInformationSerializationSchema}. */
@@ -31,17 +30,19 @@ export interface FlinkSchemaOptions<T> extends SchemaOptions<T> {
  */
 export class TypeInformationSerializationSchema<T> extends FormatSchema<T> implements SerializationSchema<T> {
   readonly #root: Slot;
+  readonly #needsCheck: boolean;
 
   /** Throws a TypeError, which names the field, for a type that has no binary form under these options. */
   constructor(type: TypeLike<T>, options: FlinkSchemaOptions<NoInfer<T>> = {}) {
     super(type, options);
-    this.#root = buildSlot(super.getProducedType(), options);
+    const { slot, needsCheck } = buildRoot(super.getProducedType(), options);
+    this.#root = slot;
+    this.#needsCheck = needsCheck;
   }
 
   /** Throws a TypeError, which names the field, if the record does not fit the type. */
   serialize(element: T): Uint8Array {
-    const type = super.getProducedType();
-    const value = validatorOf(type) ? checkToWrite(type, element) : element;
+    const value = this.#needsCheck ? checkToWrite(super.getProducedType(), element) : element;
     const output = Output.borrow();
     try {
       this.#root.write(output, value);

@@ -1,17 +1,18 @@
 // A string is its length plus one, and then each UTF-16 unit, all as varints. Only ASCII looks like UTF-8.
 import { SHORT_TEXT, shortAscii } from "../../bytes/short_text.ts";
 import { Types } from "../../types/types.ts";
+import { charge } from "../../weight.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
-import type { Layout } from "./slot.ts";
+import type { Serializer } from "./slot.ts";
 
 const LENGTH_BYTES = 5;
 const UNIT_BYTES = 3;
 /** `String.fromCharCode` takes its units on the stack. */
 const UNITS_A_CALL = 4096;
 
-export const STRING: Layout = {
+export const STRING: Serializer = {
   nullBytes: [0],
   read: readString,
   write(output, value) {
@@ -24,6 +25,7 @@ export function readString(input: Input): string {
   const length = readVarint(input, LENGTH_BYTES) - 1;
   if (length < 0) throw damaged("a string", "null");
   input.demand(length);
+  charge(length);
   const text = length <= SHORT_TEXT
     ? shortAscii(input.bytes, input.at, input.at + length)
     : longAscii(input, length);
@@ -39,6 +41,8 @@ function longAscii({ buffer, bytes, at }: Input, length: number): string | undef
 }
 
 function readUnits(input: Input, length: number): string {
+  // V8 keeps two bytes for each unit, if any is above Latin-1.
+  charge(length);
   let text = "";
   while (text.length < length) {
     const units = new Array<number>(Math.min(length - text.length, UNITS_A_CALL));

@@ -6,7 +6,7 @@ import { Types } from "../../types/types.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
 import type { Output } from "./output.ts";
-import type { Layout } from "./slot.ts";
+import type { Serializer } from "./slot.ts";
 
 const SECOND = 1_000_000_000n;
 const MILLISECOND = 1_000_000n;
@@ -22,7 +22,7 @@ const LEAST_LONG = [0x80, 0, 0, 0, 0, 0, 0, 0];
 const NULL_DATE = [...LEAST_INT, 0x80, 0];
 const NULL_TIME = [0x80, 0x80, 0, ...LEAST_INT];
 
-export const DATE: Layout = {
+export const DATE: Serializer = {
   nullBytes: LEAST_LONG,
   read(input) {
     const milliseconds = input.long();
@@ -36,14 +36,14 @@ export const DATE: Layout = {
   },
 };
 
-export const INSTANT: Layout = {
+export const INSTANT: Serializer = {
   nullBytes: [...LEAST_LONG, ...LEAST_INT],
   read: (input) => instantAt(input.long() * SECOND + BigInt(readNanos(input))),
   write: (output, value) => writeInstant(output, value, SECOND),
 };
 
 /** The milliseconds are there twice: in the long, and in the nanoseconds of the second. */
-export const SQL_TIMESTAMP: Layout = {
+export const SQL_TIMESTAMP: Serializer = {
   nullBytes: [...LEAST_LONG, 0, 0, 0, 0],
   read(input) {
     const milliseconds = input.long();
@@ -56,7 +56,7 @@ export const SQL_TIMESTAMP: Layout = {
 };
 
 /** A `LONG` that counts the unit. */
-export function epochLayout(type: TypeInformation, unit: EpochUnit): Layout {
+export function epochSerializer(type: TypeInformation, unit: EpochUnit): Serializer {
   const step = 10n ** BigInt(EPOCH_DIGITS[unit]);
   return {
     read: (input) => instantAt(input.long() * step),
@@ -72,11 +72,11 @@ export function epochLayout(type: TypeInformation, unit: EpochUnit): Layout {
   };
 }
 
-export const LOCAL_DATE: Layout = local(Types.LOCAL_DATE, NULL_DATE, readDate, writeDate);
+export const LOCAL_DATE: Serializer = local(Types.LOCAL_DATE, NULL_DATE, readDate, writeDate);
 
-export const LOCAL_TIME: Layout = local(Types.LOCAL_TIME, NULL_TIME, readTime, writeTime);
+export const LOCAL_TIME: Serializer = local(Types.LOCAL_TIME, NULL_TIME, readTime, writeTime);
 
-export const LOCAL_DATE_TIME: Layout = local(
+export const LOCAL_DATE_TIME: Serializer = local(
   Types.LOCAL_DATE_TIME,
   [...NULL_DATE, ...NULL_TIME],
   readDateTime,
@@ -88,7 +88,7 @@ function local<T>(
   nullBytes: readonly number[],
   read: (input: Input) => T,
   write: (output: Output, value: T) => void,
-): Layout {
+): Serializer {
   return {
     nullBytes,
     read,

@@ -1,46 +1,24 @@
 // From a type to its closures. All are built at once, so that a type with no binary form is refused at once.
 import { clip } from "../../errors.ts";
 import { MAX_DEPTH } from "../../limits.ts";
-import type { Class, CompositeShape } from "../../types/shape.ts";
+import { tagOf } from "../../types/choices.ts";
+import { isCollection, isScalar } from "../../types/kinds.ts";
+import type { Class, CompositeShape, DataType } from "../../types/shape.ts";
 import { coreOf, type TypeInformation } from "../../types/type_information.ts";
+import { Types } from "../../types/types.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { typeToDecode } from "../../validators/reading.ts";
 import { GenericCodec } from "../generic/codec.ts";
-import { BIG_INT, decimalLayout } from "./big_numbers.ts";
-import { BYTES, collectionLayout, mapLayout } from "./collections.ts";
-import { eitherLayout, optionLayout, rowLayout, tupleLayout } from "./composites.ts";
-import { genericLayout } from "./generic.ts";
-import { exactLayout, pojoLayout, Subclasses, unionLayout } from "./pojos.ts";
-import {
-  BOOLEAN,
-  BYTE,
-  CHAR,
-  DOUBLE,
-  enumLayout,
-  FLOAT,
-  INT,
-  LONG,
-  SAFE_LONG,
-  SHORT,
-  VOID,
-} from "./primitives.ts";
+import { collectionSerializer, mapSerializer, recordSerializer } from "./collections.ts";
+import { eitherSerializer, optionSerializer, rowSerializer, tupleSerializer } from "./composites.ts";
+import { genericSerializer } from "./generic.ts";
+import { exactSerializer, pojoSerializer, Subclasses, unionSerializer } from "./pojos.ts";
+import { scalarSerializer } from "./scalars.ts";
 import type { FlinkSchemaOptions } from "./schema.ts";
-import { type Layout, Slot } from "./slot.ts";
-import { STRING } from "./strings.ts";
-import {
-  DATE,
-  epochLayout,
-  INSTANT,
-  LOCAL_DATE,
-  LOCAL_DATE_TIME,
-  LOCAL_TIME,
-  SQL_TIMESTAMP,
-} from "./times.ts";
+import { type Serializer, Slot } from "./slot.ts";
 
 type Options = Omit<FlinkSchemaOptions<never>, "isEndOfStream">;
 type Declared = Readonly<Record<string, TypeInformation>>;
-
-const NUMBERS = { BYTE, SHORT, INT, LONG, SAFE_LONG, FLOAT, DOUBLE, BIG_INT };
-const TIMES = { DATE, INSTANT, LOCAL_DATE, LOCAL_TIME, LOCAL_DATE_TIME };
-const SCALARS = { STRING, CHAR, BOOLEAN, VOID, BYTES, ...NUMBERS, ...TIMES };
 
 /** The kind that each of `FlinkTypes` is a layout of. */
 const KINDS: Readonly<Record<string, string>> = {
@@ -57,12 +35,12 @@ const KINDS: Readonly<Record<string, string>> = {
 /** Flink reads the index as a signed byte. */
 const MAX_REGISTERED = 128;
 
-/** The slot of a whole message. */
-export function buildSlot(type: TypeInformation, options: Options): Slot {
+/** The slot of a whole message, and whether a record must go through `checkToWrite` first. */
+export function buildRoot(type: TypeInformation, options: Options): { slot: Slot; needsCheck: boolean } {
   const builder = new Builder(options);
-  const slot = builder.slotOf(type, "$");
+  const slot = builder.slotOf(typeToDecode(type), "$");
   builder.register(options.registeredSubclasses ?? []);
-  return slot;
+  return { slot, needsCheck: builder.needsCheck || validatorOf(type) !== undefined };
 }
 
 function refuse(problem: string): never {
@@ -70,14 +48,16 @@ function refuse(problem: string): never {
 }
 
 class Builder {
-  readonly #generic?: Layout;
+  /** Serializers check all else themselves, but run no test or validator and look for no unnamed field. */
+  needsCheck = false;
+  readonly #generic?: Serializer;
   readonly #slots = new Map<TypeInformation, Slot>();
   readonly #places: { subclasses: Subclasses; declared: Declared; base?: Class }[] = [];
   /** The steps from the root to the type that is being built. */
   readonly #path: string[] = [];
 
   constructor({ genericTypes = true, classes }: Options) {
-    if (genericTypes) this.#generic = genericLayout(new GenericCodec(classes));
+    if (genericTypes) this.#generic = genericSerializer(new GenericCodec(classes));
   }
 
   slotOf(type: TypeInformation, step: string): Slot {
@@ -85,7 +65,8 @@ class Builder {
     if (slot) return slot;
     if (this.#path.push(step) > MAX_DEPTH + 1) this.#refuse("has no end: LAZY must return an existing type");
     this.#slots.set(type, slot = new Slot(type));
-    slot.lay(this.#layoutOf(slot.core));
+    slot.use(this.#serializerOf(slot.core));
+    this.needsCheck ||= slot.isRefined;
     this.#path.pop();
     return slot;
   }
@@ -105,63 +86,62 @@ class Builder {
     }
   }
 
-  #layoutOf(type: TypeInformation): Layout {
+  #serializerOf(type: DataType): Serializer {
     const { shape } = type;
     if (shape.layout && KINDS[shape.layout] !== shape.kind) {
       this.#refuse(`has the unknown layout ${shape.layout}`);
     }
+    if (isScalar(shape)) return scalarSerializer(type, shape);
+    if (isCollection(shape)) return collectionSerializer(type, this.slotOf(shape.element, "[]"));
     switch (shape.kind) {
       case "GENERIC":
         return this.#generic ?? this.#refuse("is GENERIC, and genericTypes is false");
-      case "BIG_DEC":
-      case "DECIMAL":
-        return decimalLayout(type);
-      case "EPOCH":
-        return epochLayout(type, shape.unit);
-      case "ENUM":
-        return enumLayout(type, shape.names);
-      case "LIST":
-      case "SET":
-      case "OBJECT_ARRAY":
-      case "PRIMITIVE_ARRAY":
-        return collectionLayout(type, this.slotOf(shape.element, "[]"));
+      case "ANY_OF":
+        return this.#refuse("is ANY_OF, and the bytes would not say which: use EITHER or UNION");
+      case "RECORD":
+        return recordSerializer(type, this.slotOf(Types.MAP(Types.STRING, shape.value), ""));
       case "MAP":
-        return mapLayout(type, this.slotOf(shape.key, "[key]"), this.slotOf(shape.value, "[]"));
+        return mapSerializer(type, this.slotOf(shape.key, "[key]"), this.slotOf(shape.value, "[]"));
       case "EITHER":
-        return eitherLayout(type, {
+        return eitherSerializer(type, {
           left: this.slotOf(shape.left, ".left"),
           right: this.slotOf(shape.right, ".right"),
         });
       case "NULLABLE":
         if (coreOf(shape.inner).shape.layout === "OPTION") this.#refuse("has two OPTIONs, and only one null");
-        return optionLayout(this.slotOf(shape.inner, ""));
+        return optionSerializer(this.slotOf(shape.inner, ""));
       case "CASE_CLASS":
         if (shape.fields.length === 0) this.#refuse("is a case class with no fields, which takes no bytes");
-        return tupleLayout(type, this.#fieldSlots(shape));
+        return tupleSerializer(type, this.#fieldSlots(shape));
       case "TUPLE":
-        return tupleLayout(type, this.#fieldSlots(shape));
+        return tupleSerializer(type, this.#fieldSlots(shape));
       case "ROW":
-        return rowLayout(type, this.#fieldSlots(shape));
+        return rowSerializer(type, this.#fieldSlots(shape));
       case "POJO": {
-        const own = exactLayout(shape, this.#fieldSlots(shape));
-        return pojoLayout(type, own, this.#subclasses(shape.subclasses ?? {}, shape.class));
+        const own = exactSerializer(shape, this.#fieldSlots(shape));
+        return pojoSerializer(type, own, this.#subclasses(shape.subclasses ?? {}, shape.class));
       }
       case "UNION":
-        return unionLayout(type, this.#subclasses(shape.variants));
-      default:
-        return shape.layout === "SQL_TIMESTAMP" ? SQL_TIMESTAMP : SCALARS[shape.kind as keyof typeof SCALARS];
+        if (shape.other !== undefined) {
+          this.#refuse("has an other variant, and an unknown class has no known end");
+        }
+        return unionSerializer(type, this.#subclasses(shape.variants));
     }
   }
 
-  #fieldSlots({ fields }: CompositeShape): Slot[] {
+  #fieldSlots({ fields, rest }: CompositeShape): Slot[] {
+    if (rest === "keep") {
+      this.#refuse("keeps unnamed fields, and the bytes have no names: use a RECORD field");
+    }
+    this.needsCheck ||= rest === "refuse";
     return fields.map(({ name, type }) => this.slotOf(type, `.${name}`));
   }
 
   /** Those of the class `base`, or without one the variants of a union. */
   #subclasses(declared: Declared, base?: Class): Subclasses {
-    const layouts = Object.entries(declared).map(([name, type]): [string, Layout] => {
+    const layouts = Object.entries(declared).map(([name, type]): [string, Serializer] => {
       const shape = type.shape as CompositeShape;
-      return [name, exactLayout(shape, this.#fieldSlots(shape), base ? undefined : name)];
+      return [name, exactSerializer(shape, this.#fieldSlots(shape), base ? undefined : tagOf(type))];
     });
     const subclasses = new Subclasses(new Map(layouts));
     this.#places.push({ subclasses, declared, base });
