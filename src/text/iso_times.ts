@@ -8,8 +8,16 @@ const DAYS_TO_1970 = 719_528;
 const LETTER_T = 0x54;
 const LETTER_Z = 0x5a;
 
-/** Reads `YYYY-MM-DD`, alone or followed by `THH:MM:SS`, a fraction and a zone, as a value of that `kind`. */
-export function readIsoTime(kind: string, bytes: Uint8Array, start: number, end: number): object | undefined {
+/** What a time is read as: a `Date`, or the `Temporal` value of that meaning. */
+export type TimeForm = "DATE" | "INSTANT" | "LOCAL_DATE" | "LOCAL_TIME" | "LOCAL_DATE_TIME";
+
+/** Reads `YYYY-MM-DD`, alone or followed by `THH:MM:SS`, a fraction and a zone, in that form. */
+export function readIsoTime(
+  form: TimeForm,
+  bytes: Uint8Array,
+  start: number,
+  end: number,
+): object | undefined {
   const year = pairAt(bytes, start, 99) * 100 + pairAt(bytes, start + 2, 99);
   const month = pairAfter(MINUS, bytes, start + 4, 12);
   const day = pairAfter(MINUS, bytes, start + 7, 31);
@@ -17,8 +25,8 @@ export function readIsoTime(kind: string, bytes: Uint8Array, start: number, end:
   if (!(year > 0 && day > 0 && day <= DAYS_BEFORE_MONTH[month] - DAYS_BEFORE_MONTH[month - 1])) return;
   const days = daysSince1970(year, month, day);
   if (end === start + 10) {
-    if (kind === "DATE") return new Date(days * 86_400_000);
-    return kind === "LOCAL_DATE" ? new Temporal.PlainDate(year, month, day) : undefined;
+    if (form === "DATE") return new Date(days * 86_400_000);
+    return form === "LOCAL_DATE" ? new Temporal.PlainDate(year, month, day) : undefined;
   }
 
   const hour = pairAfter(bytes[start + 10] === SPACE ? SPACE : LETTER_T, bytes, start + 10, 23);
@@ -37,7 +45,7 @@ export function readIsoTime(kind: string, bytes: Uint8Array, start: number, end:
     if (i === start + 20) return;
   }
   const local = ((days * 24 + hour) * 60 + minute) * 60 + second;
-  if (kind === "LOCAL_DATE_TIME" && i === end && !Number.isNaN(local)) {
+  if (form === "LOCAL_DATE_TIME" && i === end && !Number.isNaN(local)) {
     return new Temporal.PlainDateTime(
       year,
       month,
@@ -52,8 +60,8 @@ export function readIsoTime(kind: string, bytes: Uint8Array, start: number, end:
   }
   const seconds = local - offsetMinutes(bytes, i, end) * 60;
   if (Number.isNaN(seconds)) return;
-  if (kind === "INSTANT") return new Temporal.Instant(BigInt(seconds) * 1_000_000_000n + BigInt(nanos));
-  if (kind === "DATE" && nanos % 1e6 === 0) return new Date(seconds * 1000 + nanos / 1e6);
+  if (form === "INSTANT") return new Temporal.Instant(BigInt(seconds) * 1_000_000_000n + BigInt(nanos));
+  if (form === "DATE" && nanos % 1e6 === 0) return new Date(seconds * 1000 + nanos / 1e6);
 }
 
 /** Two digits, or NaN if they are none or above `most`. */

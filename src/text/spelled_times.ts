@@ -1,5 +1,6 @@
 // Dates and times from their text. Temporal's own parsers drop a time, a zone or a leap second that does not
 // fit the class asked for, and Date's guesses, so the text is taken apart here first.
+import type { TimeForm } from "./iso_times.ts";
 
 /** How `03/04/2026` is read: day first or month first. */
 export type DateOrder = "dmy" | "mdy";
@@ -58,8 +59,8 @@ function isoDate(text: string, order?: DateOrder): string | Advice | undefined {
   return new Date(iso).getUTCDate() === Number(day) ? iso : new Advice("there is no such day");
 }
 
-/** Reads the text of a `DATE`, `INSTANT`, `LOCAL_DATE`, `LOCAL_TIME` or `LOCAL_DATE_TIME`. */
-export function parseTime(kind: string, spelled: string, order?: DateOrder): object | Advice | undefined {
+/** Reads a date or time in any of its usual spellings. */
+export function parseTime(form: TimeForm, spelled: string, order?: DateOrder): object | Advice | undefined {
   if (spelled.length > MAX_LENGTH) return;
   if (SPAN.test(spelled)) return new Advice("that may be a span of time");
   const text = spelled.replace(ZONE_NAME, "").replace(YEAR_AFTER_TIME, "$2$1").replace(BASIC_TIME, ":");
@@ -74,25 +75,25 @@ export function parseTime(kind: string, spelled: string, order?: DateOrder): obj
   const hours = half ? +hour % 12 + (/p/i.test(half) ? 12 : 0) : hour;
   const time = `${twoDigits(hours)}:${minute}:${second}.${fraction}`;
   const zone = zoneHour ? `${zoneHour}:${zoneMinute}` : utc && "Z";
-  const local = kind.startsWith("LOCAL");
+  const local = form !== "DATE" && form !== "INSTANT";
   if (local && zone) return new Advice("its time zone would be lost; use Types.INSTANT");
-  if (kind === "LOCAL_TIME") return match?.index === 0 ? Temporal.PlainTime.from(time) : undefined;
+  if (form === "LOCAL_TIME") return match?.index === 0 ? Temporal.PlainTime.from(time) : undefined;
 
   const date = isoDate(text.slice(0, match?.index), order);
   if (typeof date !== "string") return date;
-  if (kind === "LOCAL_DATE") {
+  if (form === "LOCAL_DATE") {
     return /[1-9]/.test(time) ? new Advice("its time of day would be lost") : Temporal.PlainDate.from(date);
   }
   if (local) return Temporal.PlainDateTime.from(`${date}T${time}`);
   // A date alone is midnight UTC to `Date`, by the language's own rule.
-  if (!zone && (match || kind !== "DATE")) {
+  if (!zone && (match || form !== "DATE")) {
     return new Advice("it has no time zone; use Types.LOCAL_DATE_TIME");
   }
-  if (kind === "DATE" && /[1-9]/.test(fraction.slice(3))) {
+  if (form === "DATE" && /[1-9]/.test(fraction.slice(3))) {
     return new Advice("a Date holds only milliseconds; use Types.INSTANT");
   }
   const iso = `${date}T${time}${zone ?? "Z"}`;
-  if (kind !== "DATE") return Temporal.Instant.from(iso);
+  if (form !== "DATE") return Temporal.Instant.from(iso);
   const value = new Date(iso);
   return Number.isNaN(+value) ? undefined : value;
 }

@@ -14,7 +14,7 @@ import { Row } from "./row.ts";
 import type { AnyOfShape, CompositeShape, DataType, Field, ValidatedShape } from "./shape.ts";
 import { Tuple } from "./tuple.ts";
 import type { TypeInformation } from "./type_information.ts";
-import { findWrapper, optionalOf } from "./wrappers.ts";
+import { findWrapper, optionalOf, unwrap } from "./wrappers.ts";
 import { weightOfValue } from "./weights.ts";
 
 /** Returns the value as the type would have it (a copy, with defaults and only its fields) or a mismatch. */
@@ -197,12 +197,20 @@ let tried: Map<Check, Map<unknown, unknown>> | undefined;
 /** The option that made each checked object, by the options of its `ANY_OF`. */
 const chosen = /* @__PURE__ */ new WeakMap<object, WeakMap<object, TypeInformation>>();
 
+function isBuiltIn(value: unknown): boolean {
+  return value instanceof Row || value instanceof Tuple ||
+    Object.prototype.toString.call(value) !== "[object Object]";
+}
+
 function anyOfCheck({ options }: AnyOfShape, wrong: (value: unknown) => Mismatch, checkOf: Checker): Check {
   if (!chosen.has(options)) chosen.set(options, new WeakMap());
   function choose(value: unknown, depth: number): unknown {
     const mismatches = [];
     for (const option of options) {
-      const checked = checkOf(option)(value, depth);
+      // A POJO takes any object, and would empty a date or a map that a later option is there for.
+      const checked = isBuiltIn(value) && unwrap(option).shape.kind === "POJO"
+        ? wrong(value)
+        : checkOf(option)(value, depth);
       if (checked instanceof Mismatch) mismatches.push(checked);
       else {
         if (Object(checked) === checked) chosen.get(options)!.set(checked as object, option);

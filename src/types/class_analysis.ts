@@ -3,7 +3,7 @@ import { TYPED_ARRAYS } from "./collections.ts";
 import { beanMethods } from "./composite.ts";
 import { fieldOf } from "./fields.ts";
 import type { Class, Field, Shape } from "./shape.ts";
-import { isTemporal, TEMPORAL_CLASSES } from "./times.ts";
+import { temporalKindOf } from "./times.ts";
 import { Tuple } from "./tuple.ts";
 import { TypeInformation } from "./type_information.ts";
 
@@ -28,7 +28,7 @@ export function typeOfClass(Class: Class, outer: Class[] = []): TypeInformation 
     throw new TypeError(`Cannot see the field types of ${Class.name}: use Types.TUPLE(...) or a TypeHint`);
   }
   const kind = BASIC_CLASSES.get(Class) ??
-    Object.keys(TEMPORAL_CLASSES).find((k) => isTemporal(prototype, k));
+    temporalKindOf(prototype);
   if (kind) return typeWith({ kind });
   const element = Object.keys(TYPED_ARRAYS).find((k) => TYPED_ARRAYS[k] === Class as unknown);
   if (element) return typeWith({ kind: "PRIMITIVE_ARRAY", element: typeWith({ kind: element }) });

@@ -2,7 +2,7 @@
 // other one to the exact text parser that all formats share.
 import { MINUS, QUOTE } from "../../bytes/ascii.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
-import { readIsoTime } from "../../text/iso_times.ts";
+import { readIsoTime, type TimeForm } from "../../text/iso_times.ts";
 import { textParser } from "../../types/from_text.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { TRAITS } from "../../types/kinds.ts";
@@ -52,11 +52,11 @@ export function takeLiteral(cursor: Cursor): Literal | undefined {
     (startsNumber(first) ? +cursor.numberText() : undefined);
 }
 
-function takeIsoTime(cursor: Cursor, kind: string): object | undefined {
+function takeIsoTime(cursor: Cursor, form: TimeForm): object | undefined {
   const { bytes, view, at } = cursor;
   if (bytes[at] !== QUOTE) return;
   const end = skipPlainText(view, at + 1);
-  const time = bytes[end] === QUOTE ? readIsoTime(kind, bytes, at + 1, end) : undefined;
+  const time = bytes[end] === QUOTE ? readIsoTime(form, bytes, at + 1, end) : undefined;
   if (!time) return;
   charge(TIME);
   cursor.at = end + 1;

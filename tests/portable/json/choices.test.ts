@@ -131,6 +131,7 @@ Deno.test("the writer uses the names in the data, and checks what it writes", ()
     written(POJO({ a: z.object({ b: z.int() }) }), { a: { b: 1, c: 2 } as never }),
     '{"a":{"b":1}}',
   );
+  assertEquals(written(ANY_OF(POJO({}), Types.DATE), new Date(0)), '"1970-01-01T00:00:00.000Z"');
   assertThrows(() => written(Wrapped, { a: 1, b: null }), TypeError, "an even number at $.a");
   assertThrows(() => written(Kept, { userId: 1, user_id: 2 }), TypeError, "$.user_id");
   assertThrows(() => written(ENUM(["a"], { other: "a" }), "b" as never), TypeError, "ENUM");
