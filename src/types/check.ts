@@ -1,8 +1,9 @@
 // Checks a value that already exists against a type.
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
 import { charge } from "../weight.ts";
+import { anyOfCheck, chosenOption } from "./check_any_of.ts";
 import { scalarCheck } from "./check_scalar.ts";
-import { bestMismatch, variantOf, wrongTag } from "./choices.ts";
+import { variantOf, wrongTag } from "./choices.ts";
 import { collectionOf, TYPED_ARRAYS } from "./collections.ts";
 import { assembler, fieldGetters, missingField } from "./composite.ts";
 import { restGetter, restTaker } from "./fields.ts";
@@ -14,25 +15,29 @@ import { Row } from "./row.ts";
 import type { AnyOfShape, CompositeShape, DataType, Field, ValidatedShape } from "./shape.ts";
 import { Tuple } from "./tuple.ts";
 import type { TypeInformation } from "./type_information.ts";
-import { findWrapper, optionalOf, unwrap } from "./wrappers.ts";
+import { findWrapper, optionalOf } from "./wrappers.ts";
 import { weightOfValue } from "./weights.ts";
 
 /** Returns the value as the type would have it (a copy, with defaults and only its fields) or a mismatch. */
 export type Check = (value: unknown, depth: number) => unknown;
 
 /** Gives the check for a type. Call that with a depth of 0. */
-export type Checker = (type: TypeInformation) => Check;
+export interface Checker {
+  (type: TypeInformation): Check;
+  /** Its values are to be written. */
+  writes?: boolean;
+}
 
 /** Checks differ only in which side of a validator the value is on. */
 export function checker(
   validate: (inner: Check, shape: ValidatedShape) => Check,
-  build = buildCheck,
+  { build = buildCheck, writes = false } = {},
 ): Checker {
   const checkOf: Checker = perType(
     (type) => build(type, checkOf),
     (inner, shape) => shape.kind === "VALIDATED" ? validate(inner, shape) : refined(inner, shape),
   );
-  return checkOf;
+  return Object.assign(checkOf, { writes });
 }
 
 /** For a value that was read, which a validator has yet to see. */
@@ -175,7 +180,7 @@ function compositeCheck(
         each = values[i] = absentValue(field);
         if (each instanceof Mismatch) return each;
         // A default is a validator's output, and must be turned back to be written.
-        if (each === undefined || checkOf === checkerOf || checkOf === copierOf) continue;
+        if (each === undefined || !checkOf.writes) continue;
       }
       values[i] = checkChild(field.type, each, shape.positional ? i : field.name, depth);
       if (values[i] instanceof Mismatch) return values[i];
@@ -191,52 +196,10 @@ function compositeCheck(
   };
 }
 
-/** While an `ANY_OF` is checked, what each one inside it made of each object, so that none is tried twice. */
-let tried: Map<Check, Map<unknown, unknown>> | undefined;
-
-/** The option that made each checked object, by the options of its `ANY_OF`. */
-const chosen = /* @__PURE__ */ new WeakMap<object, WeakMap<object, TypeInformation>>();
-
-function isBuiltIn(value: unknown): boolean {
-  return value instanceof Row || value instanceof Tuple ||
-    Object.prototype.toString.call(value) !== "[object Object]";
-}
-
-function anyOfCheck({ options }: AnyOfShape, wrong: (value: unknown) => Mismatch, checkOf: Checker): Check {
-  if (!chosen.has(options)) chosen.set(options, new WeakMap());
-  function choose(value: unknown, depth: number): unknown {
-    const mismatches = [];
-    for (const option of options) {
-      // A POJO takes any object, and would empty a date or a map that a later option is there for.
-      const checked = isBuiltIn(value) && unwrap(option).shape.kind === "POJO"
-        ? wrong(value)
-        : checkOf(option)(value, depth);
-      if (checked instanceof Mismatch) mismatches.push(checked);
-      else {
-        if (Object(checked) === checked) chosen.get(options)!.set(checked as object, option);
-        return checked;
-      }
-    }
-    return bestMismatch(mismatches, () => wrong(value));
-  }
-  return (value, depth) => {
-    if (Object(value) !== value) return choose(value, depth);
-    const outer = tried;
-    const results = (tried ??= new Map()).get(choose) ?? new Map();
-    tried.set(choose, results);
-    try {
-      if (!results.has(value)) results.set(value, choose(value, depth));
-    } finally {
-      tried = outer;
-    }
-    const checked = results.get(value);
-    return checked instanceof Mismatch ? checked.copy() : checked;
-  };
-}
-
 /** The option that a value is written as, once it has been checked for that. */
-export function optionOf({ options }: AnyOfShape, value: unknown): TypeInformation {
-  return chosen.get(options)?.get(value as object) ??
+export function optionOf(shape: AnyOfShape, value: unknown): TypeInformation {
+  const { options } = shape;
+  return chosenOption(shape, value) ??
     options.find((option) => !(checkerOf(option)(value, 0) instanceof Mismatch)) ??
     // What a transform made need not pass as its validator's input.
     options.find((option) => findWrapper(option, "VALIDATED"))!;

@@ -13,7 +13,9 @@ import type { CompositeShape, DataType } from "./shape.ts";
 import type { TypeInformation } from "./type_information.ts";
 import { unwrap } from "./wrappers.ts";
 
-export const jsonCheckerOf: Checker = /* @__PURE__ */ checker(refined, (type, checkOf) => {
+export const jsonCheckerOf: Checker = /* @__PURE__ */ checker(refined, { build: buildJsonCheck });
+
+function buildJsonCheck(type: DataType, checkOf: Checker): Check {
   const { shape } = type;
   const check = buildCheck(type, checkOf);
   if (isScalar(shape)) return scalarFromJson(type, check);
@@ -32,7 +34,7 @@ export const jsonCheckerOf: Checker = /* @__PURE__ */ checker(refined, (type, ch
     }
     return value instanceof Mismatch ? value : check(value, depth);
   };
-});
+}
 
 function scalarFromJson(type: DataType, check: Check): Check {
   const { shape } = type;

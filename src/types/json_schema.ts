@@ -112,9 +112,9 @@ export function jsonSchemaOf(
       case "LAZY":
         return refer(shape.resolve(), () => of(shape.resolve()));
       case "VALIDATED": {
+        if (shape.only) return of(shape.inner);
         // What is written for a validator is what it reads.
         const own = (shape.validator as Partial<StandardJsonSchema>)["~standard"]!.jsonSchema?.input(options);
-        if (!own && shape.inner.shape.kind !== "GENERIC") return of(shape.inner);
         if (!own) throw new TypeError(`The ${shape.validator["~standard"].vendor} schema has no JSON Schema`);
         const text = JSON.stringify({ ...own, $schema: undefined });
         if (!text.includes('"$ref":"#')) return JSON.parse(text);

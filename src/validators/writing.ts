@@ -16,7 +16,7 @@ function writeChecker(reader: Reader): Checker {
     };
     const write = only?.(output) ?? output;
     return (value, depth) => (value = write(value)) instanceof Mismatch ? value : inner(value, depth);
-  });
+  }, { writes: true });
 }
 
 const forValidator = /* @__PURE__ */ writeChecker("validator");

@@ -44,8 +44,10 @@ export function quickValue(shape: ScalarShape): QuickValue | undefined {
     case "DATE":
     case "INSTANT":
     case "LOCAL_DATE":
-    case "LOCAL_DATE_TIME":
-      return ({ bytes }, start, end) => readIsoTime(shape.kind, bytes, start, end);
+    case "LOCAL_DATE_TIME": {
+      const form = shape.kind;
+      return ({ bytes }, start, end) => readIsoTime(form, bytes, start, end);
+    }
     case "STRING":
     case "CHAR":
     case "VOID":

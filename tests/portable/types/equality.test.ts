@@ -58,3 +58,29 @@ Deno.test("a type prints as it would be declared", () => {
   ];
   for (const [type, expected] of printed) assertEquals(String(type), expected);
 });
+
+Deno.test("the parameters of each kind count in equality, and show in its description", () => {
+  const { INT, POJO, UNION } = Types;
+  const [test, validator] = [() => true, z.object({})];
+  const makers: [() => TypeInformation, string][] = [
+    [() => Types.LITERAL(1), "LITERAL(1)"],
+    [() => Types.LITERAL("1"), 'LITERAL("1")'],
+    [() => Types.ENUM(["a", "b"], { other: "b" }), "ENUM(a | b, {other: b})"],
+    [() => Types.ENUM(["a", "b"]), "ENUM(a | b)"],
+    [() => POJO({ a: INT }, { rest: "ignore" }), "POJO({a: INT})"],
+    [() => POJO({ a: INT }, { rest: "keep" }), "POJO({a: INT}, {rest: keep})"],
+    [() => POJO({ a: Types.NAMED("b", INT) }), "POJO({a: NAMED(b, INT)})"],
+    [() => Types.CHECKED(INT, test, "any"), "CHECKED(INT, any)"],
+    [() => Types.CHECKED(INT, Number.isFinite, "any"), "CHECKED(INT, any)"],
+    [() => Types.ANY_OF(INT, Types.HEX), "ANY_OF(INT, HEX)"],
+    [() => Types.ANY_OF(Types.HEX, INT), "ANY_OF(HEX, INT)"],
+    [() => Types.RECORD(validator), "RECORD(zod)"],
+    [() => UNION("is", { a: POJO({}) }, { other: "a" }), "UNION(is: a, {other: a})"],
+    [() => UNION("is", { a: validator }), "UNION(is: a)"],
+    [() => UNION("is", { b: validator }), "UNION(is: b)"],
+  ];
+  for (const [make, description] of makers) {
+    assertEquals(String(make()), description);
+    assertEquals(makers.filter(([other]) => make().equals(other())).length, 1, description);
+  }
+});

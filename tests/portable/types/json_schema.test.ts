@@ -102,6 +102,13 @@ Deno.test("a validator that has no JSON Schema is not passed off as taking anyth
   assertThrows(() => input(POJO({ a: v.string() })), TypeError, "valibot");
 });
 
+Deno.test("validate runs a validator once, on its default too", () => {
+  const type = POJO({ length: z.string().transform((text) => text.length).default(3) });
+  assertEquals([validate(type, {}).value, validate(type, { length: "a" }).value], [{ length: 3 }, {
+    length: 1,
+  }]);
+});
+
 Deno.test("validate refuses a number that may have been rounded, and text for a short number", () => {
   assertEquals(validate(LONG, "9007199254740993"), { value: 9007199254740993n });
   assert(validate(LONG, 2 ** 53).issues[0].message.includes("quotes"));
