@@ -1,16 +1,19 @@
 // How one record becomes a line of a message, exactly.
+import { decodeUtf8 } from "../../../src/bytes/utf8.ts";
 import { GenericCodec } from "../../../src/formats/generic/codec.ts";
 import { JsonDeserializationSchema } from "../../../src/formats/json/schema.ts";
-import { writerOf } from "../../../src/formats/json/writer.ts";
+import { JsonSerializationSchema } from "../../../src/formats/json/serialization_schema.ts";
 import type { Frame } from "../../../src/framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import { FormatSchema } from "../../../src/schema/format_schema.ts";
 import { copierOf } from "../../../src/types/check.ts";
+import { isCollection, isComposite, isScalar } from "../../../src/types/kinds.ts";
 import { orThrow } from "../../../src/types/mismatch.ts";
-import { checkToStore } from "../../../src/validators/writing.ts";
-import type { Class, Shape } from "../../../src/types/shape.ts";
+import type { Class } from "../../../src/types/shape.ts";
 import type { TypeInformation } from "../../../src/types/type_information.ts";
 import type { ClassRegistry } from "../../../src/types/type_json.ts";
+import { partsOf } from "../../../src/types/walk.ts";
+import { checkToStore } from "../../../src/validators/writing.ts";
 
 /** The names are part of the stored format. */
 export type Encoding = "json" | "generic";
@@ -29,10 +32,10 @@ export function lineWriterOf<T>(
   type: TypeInformation<T>,
   options: EncodingOptions,
 ): { encoding: Encoding; write(record: T): string } {
-  const parts = partsOf(type);
+  const parts = typesIn(type);
   if (parts.size <= MAX_PARTS && [...parts.keys()].every(isExactInJson)) {
-    const write = writerOf(type);
-    return { encoding: "json", write: (record) => write(checkToStore(type, record), 0) };
+    const schema = new JsonSerializationSchema(type);
+    return { encoding: "json", write: (record) => decodeUtf8(schema.serialize(record)) };
   }
   const codec = codecOf(type, options);
   return { encoding: "generic", write: (record) => codec.stringify(checkToStore(type, record)) };
@@ -67,40 +70,45 @@ class GenericLineSchema<T> extends FormatSchema<T> {
   }
 }
 
-/** JSON has no place for a row's kind or a value's subclass. */
+/** JSON has no place for a row's kind, a value's subclass, or which option of an `ANY_OF` a value was. */
 function isExactInJson({ shape }: TypeInformation): boolean {
-  return shape.kind !== "GENERIC" && shape.kind !== "ROW" && !("fields" in shape && shape.subclasses);
+  if (isScalar(shape) || isCollection(shape)) return true;
+  if (isComposite(shape)) return shape.kind !== "ROW" && !shape.subclasses && shape.rest !== "keep";
+  switch (shape.kind) {
+    case "GENERIC":
+    case "ANY_OF":
+    case "VALIDATED":
+      return false;
+    case "MAP":
+    case "RECORD":
+    case "EITHER":
+    case "UNION":
+    case "NULLABLE":
+    case "OPTIONAL":
+    case "NAMED":
+    case "CHECKED":
+    case "LAZY":
+      return true;
+  }
 }
 
 /** A class that the type declares goes by its path, since a bundler may change its name. */
 function codecOf(type: TypeInformation, { classes }: EncodingOptions): GenericCodec {
   const declared: Record<string, Class> = {};
-  for (const [{ shape }, path] of partsOf(type)) {
-    if ("fields" in shape && shape.class) declared[path] = shape.class;
+  for (const [{ shape }, path] of typesIn(type)) {
+    if (isComposite(shape) && shape.class) declared[path] = shape.class;
   }
   return new GenericCodec({ ...declared, ...classes });
 }
 
 /** The type and every type within it, each with the shortest path to it. */
-function partsOf(type: TypeInformation): Map<TypeInformation, string> {
+function typesIn(type: TypeInformation): Map<TypeInformation, string> {
   const parts = new Map([[type, "$"]]);
   for (const [{ shape }, path] of parts) {
     if (parts.size > MAX_PARTS) break;
-    for (const [name, child] of childrenOf(shape)) {
+    for (const [name, child] of partsOf(shape)) {
       if (!parts.has(child)) parts.set(child, name ? `${path}.${name}` : path);
     }
   }
   return parts;
-}
-
-function childrenOf(shape: Shape): [name: string, type: TypeInformation][] {
-  if ("inner" in shape) return [["", shape.inner]];
-  if ("element" in shape) return [["", shape.element]];
-  if ("resolve" in shape) return [["", shape.resolve()]];
-  if ("variants" in shape) return Object.entries(shape.variants);
-  if ("key" in shape) return [["key", shape.key], ["value", shape.value]];
-  if ("left" in shape) return [["left", shape.left], ["right", shape.right]];
-  if (!("fields" in shape)) return [];
-  const fields = shape.fields.map(({ name, type }): [string, TypeInformation] => [name, type]);
-  return [...fields, ...Object.entries(shape.subclasses ?? {})];
 }

@@ -112,6 +112,18 @@ Deno.test("a Standard Schema's result is not transformed again", async () => {
   await assertExact(z.object({ at: z.string().transform((at) => new Date(at)) }), [{ at: new Date(7) }]);
 });
 
+Deno.test("validators in fields, options, renamed fields and kept ones come back exactly", async () => {
+  const doubled = z.number().transform((n) => n * 2);
+  await assertExact(Types.POJO({ n: doubled }), [{ n: 4 }]);
+  await assertExact(Types.POJO({ at: Types.ANY_OF(Types.STRING, Types.LONG, Types.BYTES) }), [
+    { at: "AQ==" },
+    { at: 1n },
+    { at: Uint8Array.of(1) },
+  ]);
+  await assertExact(Types.POJO({ userId: Types.NAMED("user_id", Types.LONG) }), [{ userId: 7n }]);
+  await assertExact(Types.POJO({ n: Types.INT }, { rest: "keep" }), [{ n: 1, at: new Date(7), id: 1n }]);
+});
+
 Deno.test("stored messages of version 1 open, and are what is written", async () => {
   class Order {
     id = 0n;
