@@ -4,6 +4,7 @@ import type { DeserializationSchema } from "../../src/schema/deserialization_sch
 import { checkPositive } from "../../src/stream/options.ts";
 import { byMagic } from "../compression/codings.ts";
 import { deliverBody, type IngestOptions, type IngestResponse } from "../hono/ingest.ts";
+import { Intake } from "../server/intake.ts";
 import { checkSinkOptions } from "../server/options.ts";
 import { requestSource } from "../hono/request_body.ts";
 import { unlabelledJsonFraming } from "../hono/unlabelled_json.ts";
@@ -54,8 +55,9 @@ export function logpush<T, C extends Context = Context>(
       return refuse(c, 401, "Unauthorized", `the ${header} header does not hold the secret: ${advice}`);
     }
     const namesGzipOrNothing = /^(gzip)?$/i.test(c.req.header("content-encoding") ?? "");
-    const source = requestSource(c.req, maxBodyBytes, namesGzipOrNothing ? [byMagic()] : undefined);
-    return deliverBody(c, schema, options, { source: withoutProbe(source), framing });
+    const intake = new Intake(options);
+    const source = requestSource(c.req, intake, maxBodyBytes, namesGzipOrNothing ? [byMagic()] : undefined);
+    return deliverBody(c, schema, options, intake, { source: withoutProbe(source), framing });
   };
 }
 

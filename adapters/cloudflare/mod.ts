@@ -6,6 +6,9 @@
  */
 
 export type { DeadLetterPolicy } from "../server/options.ts";
+export { type MemoryBudget, memoryBudget } from "../server/budget.ts";
+export type { SocketSinkOptions } from "../socket/options.ts";
+export type { Peer } from "../socket/replies.ts";
 export type {
   Binding,
   Bucket,

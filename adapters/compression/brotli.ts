@@ -1,17 +1,25 @@
 import zlib from "node:zlib";
 import { DeserializationError } from "../../src/errors.ts";
 import { isWorkerd } from "../runtime/detect.ts";
-import { readAll } from "./engine.ts";
+import { PIECE_BYTES, readAll } from "./engine.ts";
 import type { CompressedInput } from "./input.ts";
+import type { Window } from "./window.ts";
 
 /** The first seven bits of "large window" brotli, which may ask for a gigabyte. RFC 7932 stops at 16 MiB. */
 const LARGE_WINDOW = 0x11;
 
-export async function* brotli(input: CompressedInput): AsyncGenerator<Uint8Array> {
-  if (((await input.need())[0] & 0x7f) === LARGE_WINDOW) {
+export async function* brotli(input: CompressedInput, window: Window): AsyncGenerator<Uint8Array> {
+  const [first] = await input.need();
+  if ((first & 0x7f) === LARGE_WINDOW) {
     throw new DeserializationError("unsupported", "the brotli data asks for a window of more than 16 MiB");
   }
-  yield* readAll(createBrotliStream, input);
+  const windowBytes = 2 ** (first & 1 ? 17 + (first >> 1 & 7) : 16);
+  let made = 0;
+  for await (const piece of readAll(createBrotliStream, input)) {
+    // The engine fills as much of its window as the input allows before it gives out a first piece.
+    if ((made += piece.length) >= PIECE_BYTES) window.holds?.(windowBytes);
+    yield piece;
+  }
 }
 
 /**

@@ -1,13 +1,15 @@
 import { clip, DeserializationError } from "../../src/errors.ts";
+import { Pacer } from "../../src/stream/pacer.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { ZSTD_MAGIC } from "../../src/framing/text_start.ts";
 import { brotli } from "./brotli.ts";
 import { deflate, gzip, GZIP_MAGIC, hasZlibHeader } from "./deflate.ts";
 import { CompressedInput } from "./input.ts";
+import type { Window } from "./window.ts";
 import { atSkippableFrame, zstd } from "./zstd.ts";
 
 /** Undoes one layer of compression. */
-export type Coding = (input: CompressedInput, maxWindowBytes: number) => AsyncGenerator<Uint8Array>;
+export type Coding = (input: CompressedInput, window: Window) => AsyncGenerator<Uint8Array>;
 
 const CODINGS = { gzip, deflate, brotli, zstd } satisfies Record<string, Coding>;
 const ALIASES: Readonly<Record<string, string>> = {
@@ -18,8 +20,6 @@ const ALIASES: Readonly<Record<string, string>> = {
 export const ACCEPTED_ENCODINGS = "gzip, deflate, br, zstd";
 /** Each layer has a window of its own. */
 const MAX_LAYERS = 3;
-/** Enough for zstd up to level 20, and a quarter of a Worker's memory. */
-const DEFAULT_MAX_WINDOW_BYTES = 32 * 1024 * 1024;
 
 /** The codings that a Content-Encoding names, in the order to undo them. Throws an `unsupported` error. */
 export function codingsOf(contentEncoding: string): Coding[] {
@@ -31,7 +31,7 @@ export function codingsOf(contentEncoding: string): Coding[] {
   return names.reverse().map((name) => {
     const format = Object.hasOwn(ALIASES, name) ? ALIASES[name] : name;
     if (Object.hasOwn(CODINGS, format)) {
-      return (input, limit) => undo(format as keyof typeof CODINGS, input, limit);
+      return (input, window) => undo(format as keyof typeof CODINGS, input, window);
     }
     const reason = `the encoding ${JSON.stringify(clip(name))} is none of ${ACCEPTED_ENCODINGS}`;
     throw new DeserializationError("unsupported", reason);
@@ -40,19 +40,19 @@ export function codingsOf(contentEncoding: string): Coding[] {
 
 /** The same, but no bytes at all are an empty stream. That suits HTTP, which reports a cut by itself. */
 export function allowingEmpty(coding: Coding): Coding {
-  return async function* (input, limit) {
-    if (!await input.atEnd()) yield* coding(input, limit);
+  return async function* (input, window) {
+    if (!await input.atEnd()) yield* coding(input, window);
   };
 }
 
 /** Undoes gzip or zstd where the first bytes show it, and passes anything else through. */
 export function byMagic({ orZlib = false } = {}): Coding {
-  return async function* (input, limit) {
-    if (await input.startsWith(GZIP_MAGIC)) return yield* undo("gzip", input, limit);
+  return async function* (input, window) {
+    if (await input.startsWith(GZIP_MAGIC)) return yield* undo("gzip", input, window);
     if (await input.startsWith(ZSTD_MAGIC) || await atSkippableFrame(input)) {
-      return yield* undo("zstd", input, limit);
+      return yield* undo("zstd", input, window);
     }
-    if (orZlib && hasZlibHeader(await input.peek(2))) return yield* undo("deflate", input, limit);
+    if (orZlib && hasZlibHeader(await input.peek(2))) return yield* undo("deflate", input, window);
     for (let bytes; (bytes = await input.peek()).length; input.advance(bytes.length)) {
       yield new Uint8Array(bytes);
     }
@@ -62,24 +62,28 @@ export function byMagic({ orZlib = false } = {}): Coding {
 function undo(
   format: keyof typeof CODINGS,
   input: CompressedInput,
-  limit: number,
+  window: Window,
 ): AsyncGenerator<Uint8Array> {
   input.format = format;
-  return CODINGS[format](input, limit);
+  return CODINGS[format](input, window);
 }
 
 /** The source with one layer undone. */
-export function decompressSource(
-  source: ByteSource,
-  coding: Coding,
-  maxWindowBytes = DEFAULT_MAX_WINDOW_BYTES,
-): ByteSource {
-  const pieces = coding(new CompressedInput(source), maxWindowBytes);
+export function decompressSource(source: ByteSource, coding: Coding, window: Window): ByteSource {
+  const pacer = new Pacer();
+  const pieces = coding(new CompressedInput(source, pacer), window);
   return {
     contentType: source.contentType,
-    read: async () => (await pieces.next()).value,
+    async read() {
+      if (pacer.due) await pacer.turn();
+      const { value } = await pieces.next();
+      if (value) pacer.add(value.length);
+      else pacer.stop();
+      return value;
+    },
     cancel(reason) {
       source.cancel(reason);
+      pacer.stop();
       void pieces.return(undefined);
     },
   };

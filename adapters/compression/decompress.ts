@@ -2,6 +2,7 @@ import { checkPositive } from "../../src/stream/options.ts";
 import { bodySource, type Bytes, hasBody, sourceOf } from "../fetch/body.ts";
 import { knownEncoding, statedEncoding, wasFetched } from "../fetch/encoding.ts";
 import { allowingEmpty, byMagic, type Coding, codingsOf, decompressSource } from "./codings.ts";
+import { DEFAULT_MAX_WINDOW_BYTES } from "./window.ts";
 
 /** Options for {@link decompress}. */
 export interface DecompressOptions {
@@ -26,12 +27,13 @@ export interface DecompressedStream extends ReadableStream<Uint8Array> {
 export function decompress(
   source: Bytes,
   encoding?: string | null,
-  { maxWindowBytes }: DecompressOptions = {},
+  { maxWindowBytes = DEFAULT_MAX_WINDOW_BYTES }: DecompressOptions = {},
 ): DecompressedStream {
   checkPositive({ maxWindowBytes });
   const codings = codingsFor(source, encoding);
   const sent = hasBody(source) ? bodySource(source) : sourceOf(source);
-  const bytes = codings.reduce((outer, coding) => decompressSource(outer, coding, maxWindowBytes), sent);
+  const window = { maxBytes: maxWindowBytes };
+  const bytes = codings.reduce((outer, coding) => decompressSource(outer, coding, window), sent);
   const stream = new ReadableStream<Uint8Array>({
     async pull(controller) {
       try {

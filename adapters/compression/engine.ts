@@ -3,11 +3,13 @@ import type { Zlib } from "node:zlib";
 import { messageOf } from "../../src/errors.ts";
 import type { CompressedInput } from "./input.ts";
 
+export const PIECE_BYTES = 64 * 1024;
+
 /**
  * A `node:zlib` stream that fails discards the output it has queued. With a high-water mark of one byte it
  * makes nothing more until the last piece has been taken.
  */
-const OPTIONS = { chunkSize: 64 * 1024, readableHighWaterMark: 1 };
+const OPTIONS = { chunkSize: PIECE_BYTES, readableHighWaterMark: 1 };
 
 type CreateStream = (options: typeof OPTIONS) => Transform & Zlib;
 

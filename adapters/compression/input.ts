@@ -1,25 +1,34 @@
 import { DeserializationError } from "../../src/errors.ts";
 import { joinBytes } from "../../src/bytes/join.ts";
+import type { Pacer } from "../../src/stream/pacer.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 
 /** The most that an engine is given at once. */
 const SLICE_BYTES = 64 * 1024;
+/**
+ * `node:zlib` never lets another task run, so its work is paced. Input has a cost of its own, since any amount of
+ * it can stand for no output at all.
+ */
+const WORK = { perStep: 16_000, perByteRead: 2 };
 
 /** The compressed bytes, read on demand. What its methods return is borrowed until the next call. */
 export class CompressedInput {
   /** What the errors call these bytes. */
   format = "compressed";
   readonly #source: ByteSource;
+  readonly #pacer: Pacer;
   #unread: Uint8Array = new Uint8Array();
   #offset = 0;
   #ended = false;
 
-  constructor(source: ByteSource) {
+  constructor(source: ByteSource, pacer: Pacer) {
+    this.#pacer = pacer;
     this.#source = source;
   }
 
   /** The next bytes, left unread: `atLeast` of them or more, unless the input ends first. */
   async peek(atLeast = 1): Promise<Uint8Array> {
+    if (this.#pacer.due) await this.#pacer.turn();
     while (this.#unread.length < atLeast && !this.#ended) {
       // The source may reuse its chunk.
       const kept = this.#unread.length ? Uint8Array.from(this.#unread) : undefined;
@@ -57,6 +66,7 @@ export class CompressedInput {
   advance(count: number): void {
     this.#unread = this.#unread.subarray(count);
     this.#offset += count;
+    this.#pacer.add(WORK.perStep + count * WORK.perByteRead);
   }
 
   /** Reads a field of a few bytes. */

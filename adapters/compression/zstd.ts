@@ -6,14 +6,26 @@ import { ZSTD_MAGIC } from "../../src/framing/text_start.ts";
 import { BLOCK_HEADER_BYTES, blockLayout, frameLayout } from "../../src/bytes/zstd_layout.ts";
 import { Engine } from "./engine.ts";
 import { type CompressedInput, littleEndian } from "./input.ts";
+import type { Window } from "./window.ts";
 
-export async function* zstd(input: CompressedInput, maxWindowBytes: number): AsyncGenerator<Uint8Array> {
+export async function* zstd(input: CompressedInput, window: Window): AsyncGenerator<Uint8Array> {
   const params = { [zlib.constants.ZSTD_d_windowLogMax]: 30 };
   const engine = new Engine((options) => zlib.createZstdDecompress({ ...options, params }), input);
+  // The engine fills its window only as it makes output, and keeps it from frame to frame.
+  let held = 0;
   try {
     do {
-      if (await atSkippableFrame(input)) await input.skip(littleEndian((await input.take(8)).subarray(4)));
-      else yield* readFrame(input, engine, maxWindowBytes);
+      if (await atSkippableFrame(input)) {
+        await input.skip(littleEndian((await input.take(8)).subarray(4)));
+        continue;
+      }
+      const header = await peekHeader(input, window.maxBytes);
+      let made = 0;
+      for await (const piece of readFrame(input, engine, header)) {
+        const filled = Math.min(header.windowBytes, made += piece.length);
+        if (filled > held) await window.willHold?.(held = filled);
+        yield piece;
+      }
     } while (!await input.atEnd());
   } finally {
     engine.close();
@@ -26,12 +38,17 @@ export async function atSkippableFrame(input: CompressedInput): Promise<boolean>
   return first >> 4 === 5 && await input.startsWith([first, 0x2a, 0x4d, 0x18]);
 }
 
-async function* readFrame(input: CompressedInput, engine: Engine, limit: number): AsyncGenerator<Uint8Array> {
-  const { length, windowBytes, checksumLength } = await peekHeader(input);
-  if (windowBytes > limit) {
-    const reason = `the zstd data asks for a window of ${windowBytes} bytes, over maxWindowBytes (${limit})`;
-    throw new DeserializationError("too_large", reason);
-  }
+interface FrameHeader {
+  readonly length: number;
+  readonly windowBytes: number;
+  readonly checksumLength: number;
+}
+
+async function* readFrame(
+  input: CompressedInput,
+  engine: Engine,
+  { length, checksumLength }: FrameHeader,
+): AsyncGenerator<Uint8Array> {
   yield* engine.read(length);
   for (let last = false; !last;) {
     const header = (await input.need(BLOCK_HEADER_BYTES)).subarray(0, BLOCK_HEADER_BYTES);
@@ -44,7 +61,7 @@ async function* readFrame(input: CompressedInput, engine: Engine, limit: number)
 }
 
 /** After the magic: a descriptor byte, then a window byte, a dictionary id and a size, each of them optional. */
-async function peekHeader(input: CompressedInput) {
+async function peekHeader(input: CompressedInput, limit: number): Promise<FrameHeader> {
   await input.expect(ZSTD_MAGIC);
   const { windowLength, dictionaryLength, sizeLength, checksumLength } = frameLayout(
     (await input.need(5))[4],
@@ -57,5 +74,9 @@ async function peekHeader(input: CompressedInput) {
   const windowBytes = windowLength === 0
     ? littleEndian(header.subarray(sizeAt, length)) + (sizeLength === 2 ? 256 : 0)
     : 2 ** (7 + (header[5] >> 3)) * (8 + (header[5] & 7));
+  if (windowBytes > limit) {
+    const reason = `the zstd data asks for a window of ${windowBytes} bytes, over maxWindowBytes (${limit})`;
+    throw new DeserializationError("too_large", reason);
+  }
   return { length, windowBytes, checksumLength };
 }

@@ -6,6 +6,8 @@ import { checkPositive } from "../../src/stream/options.ts";
 import type { BatchSource } from "../../src/stream/record_queue.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { guardDeadLetters } from "../../src/stream/sink.ts";
+import type { Share } from "../server/budget.ts";
+import { Intake } from "../server/intake.ts";
 import {
   type BodyOptions,
   checkHandlerOptions,
@@ -36,12 +38,21 @@ export function deserializer<T, C extends Context = Context>(
   checkHandlerOptions(options);
   checkPositive({ maxBodyBytes: options.maxBodyBytes });
   return async function deserializer(c, next) {
-    const { source, framing } = openBody(c.req, schema, options);
+    const intake = new Intake(options);
+    const { share } = intake;
+    const { source, framing } = openBody(c.req, intake, schema, options);
     const onError = guardDeadLetters(errorPolicyFor(c as Context as C, options));
     const abort = new RequestSignal(options.signal);
-    const driver = new Driver(source, schema, { ...options, framing, onError, signal: abort.signal });
+    const driver = new Driver(source, schema, {
+      ...options,
+      framing,
+      onError,
+      signal: abort.signal,
+      memory: share,
+    });
+    intake.reader = driver;
     let failure: { error: DeserializationError; answer: () => Response } | undefined;
-    const records = watching(driver, abort, (error) => {
+    const records = watching(driver, abort, share, (error) => {
       const { records: accepted, rejected } = driver.stats;
       const progress = { accepted, rejected, resumeAt: driver.position };
       let problem: Problem | undefined;
@@ -52,8 +63,9 @@ export function deserializer<T, C extends Context = Context>(
     });
     c.set("records", new RecordStream(records));
     await abort.listenDuring(next);
-    if (!c.error) return;
-    driver.cancel(c.error);
+    // The handler may have dropped its records, or may read on behind its response.
+    if (!c.error) return share.closeWith(driver);
+    records.cancel(c.error);
     // The app's own `onError` may have called it a 500.
     if (c.error === failure?.error) c.res = failure.answer();
   };
@@ -63,6 +75,7 @@ export function deserializer<T, C extends Context = Context>(
 function watching<T>(
   driver: Driver<T>,
   abort: RequestSignal,
+  share: Share,
   onFailure: (error: DeserializationError) => void,
 ): BatchSource<T> {
   return {
@@ -71,11 +84,22 @@ function watching<T>(
       abort.catchUp();
       return driver.interrupted;
     },
-    read: () =>
-      abort.listenDuring(() => driver.read()).catch((error) => {
+    async read() {
+      // The reader has finished with the last records.
+      share.records(0);
+      try {
+        const batch = await abort.listenDuring(() => driver.read());
+        if (!batch) share.close();
+        return batch;
+      } catch (error) {
+        share.close();
         if (error instanceof DeserializationError && !driver.interrupted) onFailure(error);
         throw error;
-      }),
-    cancel: (reason) => driver.cancel(reason),
+      }
+    },
+    cancel(reason) {
+      share.close();
+      driver.cancel(reason);
+    },
   };
 }

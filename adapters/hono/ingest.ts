@@ -2,6 +2,7 @@ import type { Context, TypedResponse } from "hono";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { checkPositive } from "../../src/stream/options.ts";
 import { Delivery } from "../../src/stream/sink.ts";
+import { Intake } from "../server/intake.ts";
 import { keepAlive } from "./keep_alive.ts";
 import {
   type BodyOptions,
@@ -29,7 +30,8 @@ export function ingest<T, C extends Context = Context>(
   checkSinkOptions(options);
   checkPositive({ maxBodyBytes: options.maxBodyBytes });
   return async function ingest(c) {
-    return await deliverBody(c, schema, options, openBody(c.req, schema, options));
+    const intake = new Intake(options);
+    return await deliverBody(c, schema, options, intake, openBody(c.req, intake, schema, options));
   };
 }
 
@@ -38,9 +40,16 @@ export async function deliverBody<T, C extends Context>(
   c: C,
   schema: DeserializationSchema<T>,
   options: SinkOptions<T, C>,
+  intake: Intake,
   { source, framing }: OpenBody,
 ): Promise<IngestResponse> {
-  const delivered = new Delivery(source, schema, { ...deliveryOptionsFor(c, options), framing }).run();
+  const delivery = new Delivery(source, schema, {
+    ...deliveryOptionsFor(c, options),
+    framing,
+    memory: intake.share,
+  });
+  intake.reader = delivery;
+  const delivered = delivery.run().finally(() => intake.share.close());
   keepAlive(c, delivered);
   const outcome = await delivered;
   const { accepted, rejected, ended, failure } = outcome;

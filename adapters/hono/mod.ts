@@ -5,11 +5,14 @@
  * @module
  */
 
-export type { BatchOptions, Counts, ResumePoint } from "../../src/stream/sink.ts";
+export type { BatchOptions, Counts, Progress, ResumePoint } from "../../src/stream/sink.ts";
 export { deserializer, type DeserializerOptions } from "./deserializer.ts";
 export { ingest, type IngestOptions, type IngestResponse } from "./ingest.ts";
 export { ingestWebSocket, type IngestWebSocketOptions, type UpgradeResponse } from "./ingest_websocket.ts";
 export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "../server/options.ts";
+export { type MemoryBudget, memoryBudget } from "../server/budget.ts";
+export type { SocketSinkOptions } from "../socket/options.ts";
+export type { Peer } from "../socket/replies.ts";
 export type { OriginPolicy } from "../socket/origin.ts";
 export type { IngestResult, Problem, ProblemResponse, ProblemStatus } from "../server/problem.ts";
 export { relay } from "./relay.ts";

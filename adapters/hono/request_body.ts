@@ -3,8 +3,10 @@ import { DeserializationError } from "../../src/errors.ts";
 import type { Framing } from "../../src/framing/framer.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
-import { allowingEmpty, type Coding, codingsOf, decompressSource } from "../compression/codings.ts";
+import { allowingEmpty, type Coding, codingsOf } from "../compression/codings.ts";
+import type { Intake } from "../server/intake.ts";
 import type { BodyOptions } from "../server/options.ts";
+import { inflaters } from "./inflation.ts";
 import { rawBody } from "./raw_body.ts";
 import { unlabelledJsonFraming } from "./unlabelled_json.ts";
 
@@ -20,10 +22,11 @@ export interface OpenBody {
 /** A request's body and its framing. Whatever is the sender's fault fails the source's `read`. */
 export function openBody<T>(
   request: HonoRequest,
+  intake: Intake,
   schema: DeserializationSchema<T>,
   { framing, maxBodyBytes }: BodyOptions & { framing?: Framing },
 ): OpenBody {
-  const source = requestSource(request, maxBodyBytes);
+  const source = requestSource(request, intake, maxBodyBytes);
   if (framing) return { source, framing };
   if (/^multipart\//i.test(source.contentType ?? "")) {
     const reason = "the body is multipart: send the data itself, as curl does with --data-binary";
@@ -35,10 +38,11 @@ export function openBody<T>(
 /** The body, decompressed and held to `maxBodyBytes`. `codings` stands in for the Content-Encoding header. */
 export function requestSource(
   request: HonoRequest,
+  intake: Intake,
   maxBodyBytes = DEFAULT_MAX_BODY_BYTES,
   codings?: Coding[],
 ): ByteSource {
-  const body = rawBody(request);
+  const body = intake.watch(rawBody(request));
   const tooLarge = () =>
     new DeserializationError("too_large", `the body is larger than maxBodyBytes (${maxBodyBytes})`);
   try {
@@ -51,10 +55,8 @@ export function requestSource(
   if (Number(request.header("content-length")) > (codings.length ? maxCompressed : maxBodyBytes)) {
     return refusing(body, tooLarge());
   }
-  const plain = codings.reduce(
-    (outer, coding) => decompressSource(limited(outer, maxCompressed, tooLarge), coding),
-    body,
-  );
+  const plain = inflaters(request.raw, codings, intake.share)
+    .reduce((outer, inflate) => inflate(limited(outer, maxCompressed, tooLarge)), body);
   return limited(plain, maxBodyBytes, tooLarge);
 }
 

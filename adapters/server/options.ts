@@ -32,7 +32,7 @@ export function checkHandlerOptions<T, C>(options: HandlerOptions<T, C>): void {
   checkOptions(options as StreamOptions<T>);
 }
 
-export function checkSinkOptions<T, C>(options: SinkOptions<T, C>): void {
+export function checkSinkOptions<T, C>(options: Omit<SinkOptions<T, C>, "sink"> & { sink: unknown }): void {
   if (typeof options?.sink !== "function") throw new TypeError("sink must be a function");
   checkHandlerOptions(options);
   checkBatchOptions(options.batch);

@@ -3,6 +3,7 @@ import type { Context, TypedResponse } from "hono";
 import { clip, DeserializationError, type ErrorCode, ForeignError } from "../../src/errors.ts";
 import type { Counts, Progress, ResumePoint } from "../../src/stream/sink.ts";
 import { ACCEPTED_ENCODINGS } from "../compression/codings.ts";
+import { BusyError } from "./budget.ts";
 
 /** The answer to a stream that ended well. */
 export interface IngestResult extends Counts {
@@ -61,6 +62,7 @@ export function errorForSender(thrown: unknown): DeserializationError {
       context: thrown.context,
     });
   }
+  if (thrown instanceof BusyError) return thrown;
   if (thrown instanceof DeserializationError && thrown.code !== "unavailable") return thrown;
   console.error(thrown);
   const context = thrown instanceof DeserializationError ? thrown.context : undefined;

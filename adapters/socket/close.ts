@@ -1,11 +1,12 @@
 // How a socket's sender is told about its stream.
-import type { ErrorCode } from "../../src/errors.ts";
+import { DeserializationError, type ErrorCode } from "../../src/errors.ts";
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
-import type { Counts, Outcome } from "../../src/stream/sink.ts";
-import { OverrunError } from "../hono/frame_queue.ts";
+import type { Outcome } from "../../src/stream/sink.ts";
+import { BusyError } from "../server/budget.ts";
 import { errorForSender } from "../server/problem.ts";
 
 const NORMAL = 1000;
+const NO_CODE = 1005;
 const TRY_AGAIN_LATER = 1013;
 const CLOSE_CODES: Readonly<Record<ErrorCode, number>> = {
   unsupported: 1003,
@@ -20,16 +21,21 @@ const CLOSE_CODES: Readonly<Record<ErrorCode, number>> = {
 const MAX_REASON_BYTES = 123;
 const REPLY_WAIT_MS = 10_000;
 
+/** The error for a sender's close, unless that says that it has finished. */
+export function errorOfClose(code: number): DeserializationError | undefined {
+  if (code !== NORMAL && code !== NO_CODE) {
+    return new DeserializationError("truncated", "the connection was lost");
+  }
+}
+
 /** The code and reason with which a stream's socket closes. */
 export function closeFrameOf(
   { accepted, rejected, ended, resumeAt, failure }: Outcome,
 ): [code: number, reason: string] {
   if (!failure) return [NORMAL, fitted({ accepted, rejected, ended })];
-  if (failure.error instanceof OverrunError) {
-    return [TRY_AGAIN_LATER, fitted({ accepted, rejected, code: "unavailable", resumeAt })];
-  }
   const { code, path } = errorForSender(failure.error);
-  return [CLOSE_CODES[code], fitted({ accepted, rejected, code, resumeAt, path })];
+  const closeCode = failure.error instanceof BusyError ? TRY_AGAIN_LATER : CLOSE_CODES[code];
+  return [closeCode, fitted({ accepted, rejected, code, resumeAt, path })];
 }
 
 /** JSON that a close frame can hold: members are left off from the end until it fits. */
@@ -59,11 +65,7 @@ function awaitReply(socket: WebSocket): void {
   socket.addEventListener("close", () => clearTimeout(timer));
 }
 
-export function acknowledge(socket: WebSocket, counts: Counts): void {
-  unlessGone(() => socket.send(JSON.stringify(counts)));
-}
-
-function unlessGone(tell: () => void): void {
+export function unlessGone(tell: () => void): void {
   try {
     tell();
   } catch {

@@ -82,20 +82,33 @@ export class Delivery<T> {
   #sinking: Promise<void> = Promise.resolve();
   #sinkFailure?: Outcome;
   #running?: Promise<Outcome>;
+  /** The weight of the records that wait to join a batch, and of those in batches that are not stored yet. */
+  readonly #held = { decoded: 0, batched: 0 };
 
   constructor(source: Source, schema: DeserializationSchema<T>, options: DeliveryOptions<T>) {
-    const { from, resume = from?.resumeAt } = options;
+    const { from, memory, resume = from?.resumeAt } = options;
     this.#limits = batchLimits(options.batch);
     this.#options = options;
     this.#driver = new Driver(source, schema, {
       ...options,
       resume,
       onError: guardDeadLetters(options.onError),
+      memory: memory && {
+        buffer: (capacity) => memory.buffer(capacity),
+        room: () => memory.room(),
+        refusal: () => memory.refusal(),
+        records: (weight) => this.#hold(weight),
+      },
       onCaughtUp: () => this.#reach(this.#mark(this.#driver.position)),
     });
     this.#accepted = from?.accepted ?? 0;
     this.#driver.stats.rejected = from?.rejected ?? 0;
     this.#reached = this.#flushed = this.#mark(this.#driver.position);
+  }
+
+  /** Whether a part of a message has arrived, and is held until the rest does. */
+  get midMessage(): boolean {
+    return this.#driver.midMessage;
   }
 
   /** Runs to the end of the stream. Records before a fault reach the sink first. It never rejects. */
@@ -127,6 +140,8 @@ export class Delivery<T> {
     const { maxRecords, maxBytes } = this.#limits;
     // A batch that waits must leave room for the next message, which may weigh all that is allowed.
     const maxWeight = (this.#options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES) / 4;
+    // While memory is short, batches are small.
+    const maxHeld = (this.#options.memory?.room() ?? Infinity) / 4;
     const end = this.#mark(this.#driver.position);
     let passed = 0;
     const markAt = (i: number): Mark => {
@@ -145,13 +160,23 @@ export class Delivery<T> {
       const bytes = frame === previous ? 0 : frame.end - frame.start;
       if (bytes > 0 && this.#open && this.#open.bytes + bytes > maxBytes) await flushBefore(i);
       const open = this.#open ??= { records: [], bytes: 0, weight: 0, start: markAt(i) };
+      const weight = frame === previous ? 0 : frame.weight;
       open.bytes += bytes;
-      if (frame !== previous) open.weight += frame.weight;
+      open.weight += weight;
+      this.#held.decoded -= bytes + weight;
+      this.#held.batched += bytes + weight;
       previous = frame;
-      const heavy = open.weight >= maxWeight && frames[i + 1] !== frame;
+      const heavy = (open.weight >= maxWeight || open.bytes + open.weight >= maxHeld) &&
+        frames[i + 1] !== frame;
       if (open.records.push(records[i]) >= maxRecords || heavy) await flushBefore(i + 1);
     }
+    this.#hold(0);
     this.#reach(end);
+  }
+
+  #hold(decoded = this.#held.decoded): void {
+    this.#held.decoded = decoded;
+    this.#options.memory?.records(Math.max(0, decoded) + this.#held.batched);
   }
 
   /** Whether the sink is owed records, or `onProgress` some news. */
@@ -178,7 +203,11 @@ export class Delivery<T> {
     const reached = this.#flushed = this.#reached;
     this.#open = undefined;
     return this.#sinking = this.#sinking.then(async () => {
-      if (batch && !this.#sinkFailure) await this.#store(batch);
+      if (batch) {
+        if (!this.#sinkFailure) await this.#store(batch);
+        this.#held.batched -= batch.bytes + batch.weight;
+        this.#hold();
+      }
       if (!this.#sinkFailure) this.#options.onProgress?.({ accepted: this.#accepted, ...reached });
     });
   }

@@ -3,7 +3,7 @@ import { Framing, SimpleStringSchema } from "@decant/streams";
 import { durableIngest } from "@decant/streams/cloudflare";
 import { Route } from "../hono/client.ts";
 import { serveOnWorkerd } from "../support/runtimes.ts";
-import { bytes, sleep } from "../support/streams.ts";
+import { bytes, sleep, text } from "../support/streams.ts";
 import { notesOf } from "./notes.ts";
 
 const END = '{"n":-1}';
@@ -29,7 +29,10 @@ Deno.test("durableIngest in a real Durable Object", async (t) => {
   async function connect(name: string, headers: Record<string, string> = {}) {
     const socket = new WebSocket(worker.url.replace("http", "ws") + name, { headers });
     const acks: { accepted: number; rejected: number }[] = [];
-    socket.onmessage = ({ data }) => acks.push(JSON.parse(data));
+    const replies: unknown[] = [];
+    socket.binaryType = "arraybuffer";
+    socket.onmessage = ({ data }) =>
+      typeof data === "string" ? acks.push(JSON.parse(data)) : replies.push(JSON.parse(text(data)));
     const closed = new Promise<CloseEvent>((resolve) => socket.onclose = resolve)
       .then(({ code, reason }) => [code, reason && JSON.parse(reason)]);
     await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onerror: reject }));
@@ -43,7 +46,7 @@ Deno.test("durableIngest in a real Durable Object", async (t) => {
         assert(waits < 3000, `the acks stopped at ${JSON.stringify(acks)}`);
       }
     }
-    return { socket, acks, closed, send, acknowledged };
+    return { socket, acks, replies, closed, send, acknowledged };
   }
 
   await t.step("the position survives eviction, and the schema is opened once a waking", async () => {
@@ -153,7 +156,39 @@ Deno.test("durableIngest in a real Durable Object", async (t) => {
       const { send, closed, acks } = await connect("slow");
       send("bad", ...frames(0, 3), END);
       assertEquals(await closed, [1000, { accepted: 3, rejected: 1, ended: true }]);
-      assertEquals(acks[0], { accepted: 0, rejected: 1 });
+      assertEquals(acks[0], { accepted: 0, rejected: 1, resumeAt: { index: 1, offset: 3 } });
+    },
+  );
+
+  await t.step("a sender that closes first is told that the sink failed", async () => {
+    const { send, socket, closed } = await connect("closing-failed");
+    send('{"n":0,"text":"fail"}');
+    socket.close(1000);
+    assertEquals((await closed)[0], 1011);
+  });
+
+  await t.step("the sink's replies reach their sender, before and after an eviction", async () => {
+    const { send, replies, acknowledged, closed } = await connect("replying");
+    send('{"n":0,"text":"echo"}');
+    await acknowledged(1);
+    assertEquals(replies, [0]);
+    await evict("replying");
+    send('{"n":1,"text":"echo"}', END);
+    assertEquals([(await closed)[0], replies], [1000, [0, 1]]);
+  });
+
+  await t.step(
+    "a peer that does not read its replies is given up on, and its neighbour goes on",
+    async () => {
+      const route = new Route(worker.url, {}, "deaf");
+      const name = route.url.pathname.slice(1);
+      const [neighbour, deaf] = [await connect(name, { sender: "-b" }), await route.handshake()];
+      await deaf.send('{"n":0,"text":"flood"}');
+      const [[code, sent]] = await notes(`${name}-flooded`, 1) as [string, number][];
+      assert(code === "timeout" && sent < 700, `${code} after ${sent} replies of 64 KiB`);
+      neighbour.send(END);
+      assertEquals((await neighbour.closed)[0], 1000);
+      deaf.cut();
     },
   );
 

@@ -5,12 +5,14 @@ import { Hono as Hono4 } from "hono-4";
 import { bodyLimit } from "hono/body-limit";
 import { cors } from "hono/cors";
 import { secureHeaders } from "hono/secure-headers";
-import { deserializer, ingest, ingestWebSocket } from "../../adapters/hono/mod.ts";
+import { deserializer, ingest, ingestWebSocket, type Peer } from "../../adapters/hono/mod.ts";
 import {
+  type Collector,
   DeserializationError,
   type DeserializationSchema,
   Framing,
   JsonDeserializationSchema,
+  JsonSerializationSchema,
   SimpleStringSchema,
   Types,
 } from "../../mod.ts";
@@ -25,6 +27,8 @@ export interface Setup {
   readonly sinkMs?: number;
   /** The sink waits for a request to /release/:id. */
   readonly hold?: boolean;
+  /** The sink sends each record back, awaited or not, or sends one that does not fit, or megabytes. */
+  readonly reply?: "awaited" | "unawaited" | "wrong" | "flood";
   /** Any other options of the handler. */
   readonly [option: string]: unknown;
 }
@@ -38,6 +42,8 @@ export interface Log {
   tenant?: string;
   sinkCalls: number;
   released: boolean;
+  /** How many replies the socket has taken. */
+  replied: number;
 }
 
 const Numbered = Types.POJO({ n: Types.INT });
@@ -47,6 +53,12 @@ const SCHEMAS = {
     remoteError: ({ error }) => error,
   }),
   worded: new JsonDeserializationSchema(Types.POJO({ s: Types.STRING })),
+  /** A frame's number says how many records it gives. */
+  counted: Object.assign(new SimpleStringSchema(), {
+    collect(message: Uint8Array, out: Collector<string>) {
+      for (let i = 0; i < message[0] - 0x30; i++) out.collect("record");
+    },
+  }),
   generic: new JsonDeserializationSchema(Types.GENERIC),
   text: new SimpleStringSchema(),
   registry: Object.assign(new SimpleStringSchema(), {
@@ -56,19 +68,23 @@ const SCHEMAS = {
   }),
 };
 
+const replies = new JsonSerializationSchema(Types.POJO({ n: Types.INT, pad: Types.OPTIONAL(Types.STRING) }));
+
 const logs = new Map<string, Log>();
 const errors: string[] = [];
 console.error = (error) => errors.push(`${error} <- ${error?.cause}`);
 
 function logOf(id: string): Log {
-  if (!logs.has(id)) logs.set(id, { batches: [], deadLetters: [], errors, sinkCalls: 0, released: false });
+  if (!logs.has(id)) {
+    logs.set(id, { batches: [], deadLetters: [], errors, sinkCalls: 0, released: false, replied: 0 });
+  }
   return logs.get(id)!;
 }
 
 function setUp(c: Context) {
   const id = c.req.param("id")!;
   const log = logOf(id);
-  const { schema = "numbered", framing, onError, failAt, sinkMs, hold, ...rest }: Setup = JSON.parse(
+  const { schema = "numbered", framing, onError, failAt, sinkMs, hold, reply, ...rest }: Setup = JSON.parse(
     c.req.query("setup")!,
   );
   const policies = {
@@ -78,7 +94,7 @@ function setUp(c: Context) {
     break: () => Promise.reject(new Error(`secret ${id}`)),
     decline: (error: DeserializationError) => Promise.reject(error),
   };
-  async function sink(records: unknown[], c: Context): Promise<void> {
+  async function sink(records: unknown[], c: Context, peer?: Peer<unknown>): Promise<void> {
     if (log.sinkCalls++ !== log.batches.length) errors.push(`overlapping sink calls in ${id}`);
     if (sinkMs) await sleep(sinkMs);
     // workerd does not let one request wait on a promise that another resolves.
@@ -86,10 +102,17 @@ function setUp(c: Context) {
     if (log.batches.length === failAt) throw new Error(`secret ${id}`);
     log.tenant = c.req.header("x-tenant");
     log.batches.push(records);
+    if (reply === "awaited") { for (const record of records) await peer!.send(record); }
+    if (reply === "unawaited") records.forEach(peer!.send);
+    if (reply === "wrong") peer!.send({ n: id });
+    for (; reply === "flood" && log.replied < 2000; log.replied++) {
+      await peer!.send({ n: 0, pad: "x".repeat(1 << 16) });
+    }
   }
   const options = {
     ...rest,
     sink,
+    replies: reply && replies,
     framing: framing && Framing[framing](),
     onError: onError && policies[onError],
   };

@@ -1,5 +1,6 @@
 // The sending side of the handler tests and the soak, over real loopback sockets.
 import { assert } from "@std/assert";
+import type { Progress } from "../../adapters/hono/mod.ts";
 import { RUNTIMES, serve } from "../support/runtimes.ts";
 import { bytes, type Chunk, concat, sleep, text } from "../support/streams.ts";
 import type { Log, Setup } from "./app.ts";
@@ -67,8 +68,8 @@ export class Route {
 
   async connect(headers: Record<string, string> = {}) {
     const socket = new WebSocket(this.url.href.replace("http", "ws"), { headers });
-    const acks: unknown[] = [];
-    socket.onmessage = ({ data }) => acks.push(JSON.parse(data));
+    const acks: Progress[] = [];
+    socket.onmessage = ({ data }) => typeof data === "string" && acks.push(JSON.parse(data));
     const closed = new Promise<CloseEvent>((resolve) => socket.onclose = resolve)
       .then(({ code, reason }) => ({ code, reason: reason && JSON.parse(reason) }));
     await new Promise((resolve, reject) => Object.assign(socket, { onopen: resolve, onerror: reject }));

@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
-import { hex, sleep } from "../support/streams.ts";
+import { once } from "node:events";
+import { hex, sleep, text } from "../support/streams.ts";
 import { numbered, onEveryServer } from "./client.ts";
 
 const END = { n: -1 };
@@ -15,7 +16,8 @@ onEveryServer("ingestWebSocket", {
       const { send, acks, closed } = await target.connect({ "x-tenant": "a" });
       send(...numbered(2500), END, ...numbered(500));
       assertEquals(await closed, { code: 1000, reason: { accepted: 2500, rejected: 0, ended: true } });
-      assertEquals(acks, [1000, 2000, 2500].map((accepted) => ({ accepted, rejected: 0 })));
+      assertEquals(acks.map(({ accepted }) => accepted), [1000, 2000, 2500]);
+      assertEquals(acks.slice(0, 2).map(({ resumeAt }) => resumeAt.index), [1000, 2000]);
       const { batches, tenant } = await target.log();
       assertEquals([batches.flat(), tenant], [numbered(2500), "a"]);
     }
@@ -57,9 +59,69 @@ onEveryServer("ingestWebSocket", {
     const { send, socket, closed } = await route({ ack: true, onError: "skip" }).connect();
     send("bad");
     const { data } = await new Promise<MessageEvent>((resolve) => socket.onmessage = resolve);
-    assertEquals(JSON.parse(data), { accepted: 0, rejected: 1 });
+    assertEquals(JSON.parse(data), { accepted: 0, rejected: 1, resumeAt: { index: 1, offset: 3 } });
     socket.close();
     await closed;
+  },
+
+  async "an acknowledgement says where to resume, however many records the frames gave"(route) {
+    const { send, socket, closed, acks } = await route({ schema: "counted", ack: true }).connect();
+    for (
+      const [frames, accepted, index] of [[["2", "2", "2"], 6, 3], [["0"], 6, 4], [["1", "0"], 7, 6]] as const
+    ) {
+      send(...frames);
+      while (acks.at(-1)?.resumeAt.index !== index) await once(socket, "message");
+      assertEquals(acks.at(-1), { accepted, rejected: 0, resumeAt: { index, offset: index } });
+    }
+    socket.close();
+    await closed;
+  },
+
+  async "a sender that closes first is not acknowledged, nor told that all is well, if the sink fails"(
+    route,
+    runtime,
+  ) {
+    const { send, socket, closed, acks } = await route({ ack: true, failAt: 0, sinkMs: 20 }).connect();
+    send(...numbered(3));
+    socket.close(1000);
+    // Deno answers a close by itself, at once, and so without the counts that would confirm anything.
+    const expected = runtime === "deno"
+      ? { code: 1000, reason: "" }
+      : { code: 1011, reason: failed(0, "unavailable") };
+    assertEquals([await closed, acks], [expected, []]);
+  },
+
+  async "replies are binary frames, in order, and ahead of their acknowledgement"(route) {
+    for (const reply of ["awaited", "unawaited"] as const) {
+      const { send, socket, closed } = await route({ reply, ack: true, batch: { maxRecords: 2, maxWaitMs } })
+        .connect();
+      const seen: unknown[] = [];
+      socket.binaryType = "arraybuffer";
+      socket.onmessage = ({ data }) =>
+        seen.push(typeof data === "string" ? JSON.parse(data).accepted : JSON.parse(text(data)));
+      send(...numbered(3), END);
+      assertEquals([(await closed).code, seen], [1000, [{ n: 0 }, { n: 1 }, 2, { n: 2 }, 3]]);
+    }
+  },
+
+  async "a reply that does not fit fails its batch, even if the sink did not await it"(route) {
+    const { send, closed } = await route({ reply: "wrong" }).connect();
+    send({ n: 0 });
+    assertEquals(await closed, { code: 1011, reason: failed(0, "unavailable") });
+  },
+
+  async "a peer that does not read holds up the sink, and not the server's memory"(route) {
+    const target = route({ reply: "flood" });
+    const socket = await target.handshake();
+    await socket.send('{"n":0}');
+    let replied = (await target.log((log) => log.replied)).replied;
+    for (let before = 0; replied > before; replied = (await target.log()).replied) {
+      before = replied;
+      await sleep(150);
+    }
+    socket.cut();
+    // Linux lets a socket's buffers grow to 36 MiB.
+    assert(replied < 700, `${replied} replies of 64 KiB were taken`);
   },
 
   async "each fault has its close code, after the records before it"(route) {

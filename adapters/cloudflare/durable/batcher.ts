@@ -1,6 +1,8 @@
 import type { BatchOptions } from "../../../src/stream/sink.ts";
 import type { DurableState } from "../bindings.ts";
-import type { Connection } from "./connection.ts";
+import type { Connection as ConnectionOf } from "./connection.ts";
+
+type Connection = Pick<ConnectionOf, "waiting" | "isOverBudget" | "hold" | "deliver">;
 
 /** An object that is blocked for 30 seconds is reset, and a slow `onError` can take that long over a batch. */
 const TURN_MS = 2000;
@@ -10,10 +12,10 @@ const TURN_MS = 2000;
  * way in which workerd stops reading a socket, so it is what slows a sender down to the sink's pace. Sockets
  * share one budget of bytes and one turn, so that many of them take neither more memory nor more time.
  */
-export class Batcher<T> {
+export class Batcher {
   readonly #state: DurableState;
   readonly #limits: Required<BatchOptions>;
-  readonly #holding = new Set<Connection<T>>();
+  readonly #holding = new Set<Connection>();
   #bytes = 0;
   /** It also keeps the object awake for as long as frames are held. */
   #timer?: ReturnType<typeof setTimeout>;
@@ -23,12 +25,14 @@ export class Batcher<T> {
     this.#limits = limits;
   }
 
-  add(connection: Connection<T>, frame: Uint8Array): void | Promise<void> {
+  add(connection: Connection, frame: string | ArrayBuffer): void | Promise<void> {
     if (!connection.hold(frame)) return;
     const { maxRecords, maxBytes, maxWaitMs } = this.#limits;
     this.#holding.add(connection);
-    this.#bytes += frame.length;
-    if (connection.frames.length >= maxRecords || this.#bytes >= maxBytes) return this.flush();
+    this.#bytes += typeof frame === "string" ? frame.length : frame.byteLength;
+    if (connection.waiting >= maxRecords || this.#bytes >= maxBytes || connection.isOverBudget) {
+      return this.flush();
+    }
     this.#timer ??= setTimeout(() => this.flush(), maxWaitMs);
   }
 
@@ -44,8 +48,10 @@ export class Batcher<T> {
     const deadline = Date.now() + TURN_MS;
     await Promise.all(Array.from(this.#holding, async (connection) => {
       await connection.deliver(deadline);
-      if (connection.frames.length === 0) this.#holding.delete(connection);
+      if (connection.waiting === 0) this.#holding.delete(connection);
     }));
+    // Decoding may have set a timer. Outside this turn it would be held back, and with it every later timer.
+    await new Promise((resolve) => setTimeout(resolve));
     if (this.#holding.size === 0) this.#bytes = 0;
     return this.#holding.size > 0;
   }

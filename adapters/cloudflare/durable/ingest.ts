@@ -1,9 +1,8 @@
-import { encodeUtf8 } from "../../../src/bytes/utf8.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
 import type { StreamOptions } from "../../../src/stream/options.ts";
 import { batchLimits, type BatchOptions } from "../../../src/stream/sink.ts";
-import { CLEAN_CLOSE_CODES } from "../../hono/frame_queue.ts";
-import { checkSinkOptions, type DeadLetterPolicy, deliveryOptionsFor } from "../../server/options.ts";
+import { checkSinkOptions, type DeadLetterPolicy } from "../../server/options.ts";
+import type { SocketSinkOptions } from "../../socket/options.ts";
 import type { OriginPolicy } from "../../socket/origin.ts";
 import { refuseUpgrade } from "../../socket/upgrade.ts";
 import type { DurableState, HibernatingSocket } from "../bindings.ts";
@@ -22,16 +21,14 @@ export interface DurableContext<Env = unknown, State = DurableState> {
 }
 
 /** Options for {@link durableIngest}. */
-export interface DurableIngestOptions<T, Env = unknown, State = DurableState>
-  extends Pick<StreamOptions<T>, "maxMessageBytes" | "emitEnd"> {
-  /** Stores a batch of one socket's records. The object takes no other event meanwhile, so never call it from here. */
-  readonly sink: (records: T[], c: DurableContext<Env, State>) => unknown;
+export interface DurableIngestOptions<T, Env = unknown, State = DurableState, R = never>
+  extends
+    Pick<StreamOptions<T>, "maxMessageBytes" | "maxDecodedBytes" | "emitEnd">,
+    SocketSinkOptions<T, DurableContext<Env, State>, R> {
   /** The default is `"fail"`. If a function throws, the sender is told to try again. */
   readonly onError?: DeadLetterPolicy<DurableContext<Env, State>>;
   /** How records are gathered into batches. `maxWaitMs` may be 30,000 at most. */
   readonly batch?: BatchOptions;
-  /** Whether `{ accepted, rejected }` is sent as a text frame after each batch. */
-  readonly ack?: boolean;
   /** The other origins whose pages may connect. By default they get 403. */
   readonly origin?: OriginPolicy<{ readonly env: Env }>;
   /** What to remember of a request, such as who sent it: up to 10 strings of 256 characters. */
@@ -62,10 +59,11 @@ declare const WebSocketPair: new () => [WebSocket, HibernatingSocket];
 /**
  * A Durable Object class that takes WebSockets and speaks as `ingestWebSocket` does, a message a frame. It
  * hibernates while its senders are silent, keeps each one's position, and slows one that outruns the sink.
+ * The object takes no other event while the sink runs, so the sink must never call it.
  */
-export function durableIngest<T, Env = unknown, State extends DurableState = DurableState>(
+export function durableIngest<T, Env = unknown, State extends DurableState = DurableState, R = never>(
   schema: DeserializationSchema<T>,
-  options: DurableIngestOptions<NoInfer<T>, Env, State>,
+  options: DurableIngestOptions<NoInfer<T>, Env, State, R>,
 ): new (state: State, env: Env) => IngestObject {
   checkSinkOptions(options);
   const limits = batchLimits(options.batch);
@@ -76,8 +74,8 @@ export function durableIngest<T, Env = unknown, State extends DurableState = Dur
   return class implements IngestObject {
     readonly #state: State;
     readonly #env: Env;
-    readonly #batcher: Batcher<T>;
-    readonly #connections = new WeakMap<WebSocket, Connection<T>>();
+    readonly #batcher: Batcher;
+    readonly #connections = new WeakMap<WebSocket, Connection<T, DurableContext<Env, State>, R>>();
 
     constructor(state: State, env: Env) {
       this.#state = state;
@@ -95,26 +93,24 @@ export function durableIngest<T, Env = unknown, State extends DurableState = Dur
     }
 
     webSocketMessage(socket: WebSocket, data: string | ArrayBuffer): void | Promise<void> {
-      const frame = typeof data === "string" ? encodeUtf8(data) : new Uint8Array(data);
-      return this.#batcher.add(this.#connectionOf(socket), frame);
+      return this.#batcher.add(this.#connectionOf(socket), data);
     }
 
     async webSocketClose(socket: WebSocket, code: number): Promise<void> {
       const connection = this.#connectionOf(socket);
-      if (connection.frames.length > 0) await this.#batcher.flush();
-      if (CLEAN_CLOSE_CODES.includes(code)) connection.close();
-      else connection.cut();
+      if (connection.waiting > 0) await this.#batcher.flush();
+      connection.close(code);
     }
 
     webSocketError(socket: WebSocket): Promise<void> {
       return this.webSocketClose(socket, ABNORMAL_CLOSE);
     }
 
-    #connectionOf(socket: WebSocket): Connection<T> {
+    #connectionOf(socket: WebSocket): Connection<T, DurableContext<Env, State>, R> {
       let connection = this.#connections.get(socket);
       if (!connection) {
         const c = { env: this.#env, state: this.#state, tags: this.#state.getTags(socket) };
-        connection = new Connection(socket as HibernatingSocket, schema, deliveryOptionsFor(c, options));
+        connection = new Connection(socket as HibernatingSocket, schema, c, options);
         this.#connections.set(socket, connection);
       }
       return connection;

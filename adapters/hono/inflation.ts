@@ -1,0 +1,66 @@
+// A request's compression, undone within limits. A few bytes can stand for any amount of memory and work.
+import { DeserializationError } from "../../src/errors.ts";
+import type { ByteSource } from "../../src/stream/source.ts";
+import { type Coding, decompressSource } from "../compression/codings.ts";
+import { DEFAULT_MAX_WINDOW_BYTES, type Window } from "../compression/window.ts";
+import type { Share } from "../server/budget.ts";
+
+/** The most that a body may inflate, once it is past its first bytes. */
+const LIMIT = { fold: 1000, freeBytes: 16 << 20 };
+/**
+ * Past this, the work is out of proportion to what was sent, and goes on only while the sender waits. Ordinary
+ * bodies stay under it, since Deno prints a warning once a request's signal has been looked at.
+ */
+const UNATTENDED = { fold: 32, freeBytes: 1 << 20 };
+
+/** What undoes each of the codings, in turn. Every layer is measured against the bytes that were sent. */
+export function inflaters(
+  request: Request,
+  codings: readonly Coding[],
+  share: Share,
+): ((outer: ByteSource) => ByteSource)[] {
+  const windows = windowsWithin(share, codings.length);
+  let sent = 0;
+  return codings.map((coding, layer) => (outer) => {
+    const input = layer === 0 ? counting(outer, (total) => sent = total) : outer;
+    return counting(decompressSource(input, coding, windows[layer]), (made) => {
+      const isPast = ({ fold, freeBytes }: typeof LIMIT) => made > freeBytes && made > sent * fold;
+      if (isPast(LIMIT)) {
+        throw new DeserializationError("too_large", `the body inflates more than ${LIMIT.fold}-fold`);
+      }
+      if (isPast(UNATTENDED) && request.signal.aborted) {
+        throw new DeserializationError("truncated", "the sender has left");
+      }
+    });
+  });
+}
+
+/** The layers divide the largest window among them. */
+function windowsWithin(share: Share, layers: number): Window[] {
+  const sizes = new Array<number>(layers).fill(0);
+  return sizes.map((_, layer) => {
+    const totalWith = (bytes: number) => {
+      sizes[layer] = bytes;
+      return sizes.reduce((sum, size) => sum + size);
+    };
+    return {
+      maxBytes: Math.floor(DEFAULT_MAX_WINDOW_BYTES / layers),
+      willHold: (bytes) => share.reserve("windows", totalWith(bytes)),
+      holds(bytes) {
+        if (!share.tryToHold("windows", totalWith(bytes))) throw share.refusal();
+      },
+    };
+  });
+}
+
+function counting(source: ByteSource, onTotal: (bytes: number) => unknown): ByteSource {
+  let total = 0;
+  return {
+    ...source,
+    async read() {
+      const chunk = await source.read();
+      if (chunk) onTotal(total += chunk.length);
+      return chunk;
+    },
+  };
+}
