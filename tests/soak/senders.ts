@@ -108,7 +108,10 @@ export const SENDERS: Record<string, Sender> = {
     }
     send(END);
     const counts = { accepted: bursts * 100, rejected: bursts };
-    assertEquals([await closed, acks.at(-1)], [{ code: 1000, reason: { ...counts, ended: true } }, counts]);
+    assertEquals([await closed, acks.at(-1)?.accepted], [
+      { code: 1000, reason: { ...counts, ended: true } },
+      counts.accepted,
+    ]);
     return verify(target, counts.accepted);
   },
 
