@@ -51,8 +51,7 @@ export class CellWriter {
   readonly #escapeFormulas: boolean;
   /** The delimiter as a reader will know it. */
   readonly #readersDelimiter: number;
-  /** Whether a reader must find the delimiter in the records themselves. */
-  readonly #delimiterIsOpen: boolean;
+  readonly #named: boolean;
   readonly #syntax: RegExp;
   readonly #needsEscape: RegExp;
 
@@ -65,7 +64,7 @@ export class CellWriter {
     this.#nulls = nullLiteralsOf(options);
     this.#escapeFormulas = escapeFormulas;
     this.#readersDelimiter = oneColumn && named && !options.delimiter ? NONE : delimiter.charCodeAt(0);
-    this.#delimiterIsOpen = !named && !options.delimiter;
+    this.#named = named;
     const anyOf = (marks: string) => `[${marks.replace(/\W/g, "\\$&")}]`;
     const ends = `${delimiter}\r\n`;
     demand(
@@ -83,6 +82,8 @@ export class CellWriter {
   of(type: TypeInformation): (value: unknown) => string {
     const spell = this.#speller(type);
     const mayBeText = holdsText(type);
+    // With no names to go by, a reader finds the delimiter in the records themselves.
+    const delimiterIsOpen = !this.#named && !this.#options.delimiter;
     const checkBare = this.#bareCheck(type, "set quote or nullLiteral");
     return (value) => {
       if (value === undefined) return "";
@@ -92,15 +93,16 @@ export class CellWriter {
       // Only quotes keep text from being null, and they do not keep a number from it.
       if (!this.#quote || (text !== "" && !mayBeText)) checkBare(text);
       const misleads = text === "" || this.#nulls.includes(text) ||
-        (mayBeText && (isTotalsLabel(text) || (this.#delimiterIsOpen && ANY_DELIMITER.test(text))));
+        (mayBeText && (isTotalsLabel(text) || (delimiterIsOpen && ANY_DELIMITER.test(text))));
       return this.#enclose(text, misleads);
     };
   }
 
-  /** A header's cell. */
-  title(text: string): string {
+  /** A header's cell, which may be its only one. */
+  title(text: string, alone: boolean): string {
     if (/^sep=.$/i.test(text)) refuse("a title that is no sep= line", text, "set titles");
-    return this.#enclose(this.#defuse(text), text === "" || ANY_DELIMITER.test(text) || LIKE_NOTE.test(text));
+    const likeTitle = LIKE_NOTE.test(text) || (alone && !this.#named && text.includes(" "));
+    return this.#enclose(this.#defuse(text), text === "" || ANY_DELIMITER.test(text) || likeTitle);
   }
 
   /** A cell that has been written, in quotes. */

@@ -50,8 +50,11 @@ export class HeaderAgain {
 
     const texts = Array.from({ length: cells.filled }, (_, cell) => cells.title(cell));
     const titles = texts.map(simplify);
-    if (titles.every((title) => this.#known.has(title)) && new Set(titles).size === this.#known.size) {
-      return titles.every((title, cell) => title === this.#titles[cell]) ? "same" : "moved";
+    if (sameTexts(titles, this.#titles)) return "same";
+    // Under the `0,1` that pandas writes for columns with no names, `1,0` is a record.
+    if (!/\p{L}/u.test(titles.join(""))) return;
+    if (titles.length === this.#titles.length && sameTexts(titles.toSorted(), this.#titles.toSorted())) {
+      return "moved";
     }
     const { found, missing, repeated, positions } = this.#names.match(texts);
     if (found < 2 || missing.length > 0 || repeated) return;
@@ -71,4 +74,8 @@ export class HeaderAgain {
     }
     return hash;
   }
+}
+
+function sameTexts(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((text, i) => text === b[i]);
 }

@@ -14,6 +14,8 @@ export class NamedHeaderSearch implements Search {
   failure?: Frame;
   readonly #format: CsvFormat;
   #mostFound = -1;
+  #titles = 0;
+  #afterEmpty = false;
   /** For each delimiter, the fullest row so far and how many cells it fills. */
   readonly #fullest = new Map<number, { filled: number; line: number }>();
 
@@ -21,7 +23,7 @@ export class NamedHeaderSearch implements Search {
     this.#format = format;
   }
 
-  offer(frame: Frame, dialect: Dialect): Found | Frame | "skip" {
+  offer(frame: Frame, dialect: Dialect, afterBlank: boolean): Found | Frame | "skip" {
     const { names, form } = this.#format;
     // A single column has no delimiter, so its `1,5` is one cell.
     const readings = readingsOf(frame, dialect, NONE);
@@ -39,7 +41,7 @@ export class NamedHeaderSearch implements Search {
     const complete = found > 0 && missing.length === 0;
     if (complete && cells.fault) return failedAt(frame, cells.fault);
     if (complete && !repeated) {
-      return this.#tableAbove(frame, cells) ??
+      return this.#tableAbove(frame, cells, afterBlank || this.#afterEmpty) ??
         { table: tableUnder(cells, positions, this.#format), row: "header" };
     }
     if (found > this.#mostFound) {
@@ -62,7 +64,9 @@ export class NamedHeaderSearch implements Search {
   }
 
   /** A row as full as the header is no title, but a row of a table with another header. */
-  #tableAbove(frame: Frame, header: Cells): Frame | undefined {
+  #tableAbove(frame: Frame, header: Cells, setApart: boolean): Frame | undefined {
+    // Any title is as full as one column, but a single row that stands apart is no table.
+    if (header.filled === 1 && this.#titles === 1 && setApart) return;
     const above = this.#fullest.get(header.dialect.delimiter) ?? this.#fullest.get(NONE);
     if (!above || above.filled < countFilled(header)) return;
     const { reason, path } = this.failure!.error!;

@@ -176,7 +176,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
 
   #headerLine(columns?: readonly string[]): string {
     if (!this.#header || !columns) return "";
-    const titles = columns.map((column) => this.#writer.title(this.#titleOf(column)));
+    const titles = columns.map((column) => this.#writer.title(this.#titleOf(column), columns.length === 1));
     return titles.join(this.#writer.delimiter) + (this.#options.newline ?? "\r\n");
   }
 

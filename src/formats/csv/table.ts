@@ -2,7 +2,7 @@ import { isCallbackFault } from "../../callback_fault.ts";
 import { DeserializationError } from "../../errors.ts";
 import type { Mismatch } from "../../types/mismatch.ts";
 import { Scale, useScale } from "../../weight.ts";
-import { type Cells, MAX_COLUMNS, SPAN } from "./cells.ts";
+import { type Cells, MAX_COLUMNS } from "./cells.ts";
 import { type Dialect, NONE } from "./dialect.ts";
 import { Habits } from "./habits.ts";
 import type { HeaderAgain } from "./header_again.ts";
@@ -114,10 +114,9 @@ export class Table {
   isGap(cells: Cells): boolean {
     if (cells.fault || !cells.isEmpty) return false;
     const { header, least, most, takesNulls, quotesAll } = this.layout;
-    const hasSpaces = !cells.every((cell) => cells.spans[cell * SPAN] === cells.spans[cell * SPAN + 1]);
     const full = cells.count >= (header ? least : most);
     const quoted = cells.hasQuotes && !(quotesAll && cells.count > 1);
-    const meant = quoted || (full && (takesNulls || hasSpaces)) || (!header && cells.count > 1);
+    const meant = quoted || (full && takesNulls) || (!header && cells.count > 1);
     return !(meant && this.fits(cells));
   }
 

@@ -27,7 +27,7 @@ export class UnnamedHeaderSearch implements Search {
   failure?: Frame;
   readonly #format: CsvFormat;
   /** A first row of one cell, with its table if it can still be the header. */
-  #lone?: { table?: Table; text: string };
+  #lone?: { table?: Table; text: string; isPhrase: boolean };
   /** Whether the row above is a comment, or is filled out with empty cells. */
   #afterSureTitle = false;
   #candidates: Candidate[] = [];
@@ -89,20 +89,28 @@ export class UnnamedHeaderSearch implements Search {
         `"${clip(lone?.text ?? text)}" could be a title or the header of one column: ` +
           "set skipRows to the number of rows above the header",
       );
-    const comment = isComment(frame, dialect) && (filled === 1 || text.includes(": "));
-    if (filled > 1 && !comment) {
+    const comment = isComment(frame, dialect);
+    const isNote = text.includes(": ") && !cells.isQuoted(0);
+    if (comment && isNote && !lone) {
+      this.failure ??= unclear();
+      return "skip";
+    }
+    if (filled > 1 && !(comment && isNote)) {
       return !lone || this.#isHeader(cells, afterBlank) ? header() : unclear();
     }
     if (lone?.table) {
-      const setApart = this.#afterSureTitle || (afterBlank && lone.text.includes(" "));
-      if (!setApart || !LETTER.test(text)) return { table: lone.table, row: "record" };
+      const setApart = this.#afterSureTitle || (lone.isPhrase && (afterBlank || filled === 0));
+      if (!setApart || (filled > 0 && !LETTER.test(text))) return { table: lone.table, row: "record" };
     }
     this.#afterSureTitle = comment || count > 1;
     // A note such as `Exported: today` may have further ones below it, so only a wider row can settle that.
-    const mayBeHeader = !lone && (cells.isQuoted(0) || !(comment || text.includes(": ")));
-    this.#lone = { table: mayBeHeader ? table() : undefined, text: lone?.text ?? text };
-    if (mayBeHeader) return "held";
+    if (!lone && !comment && !isNote) {
+      this.failure = undefined;
+      this.#lone = { table: table(), text, isPhrase: text.includes(" ") && !cells.isQuoted(0) };
+      return "held";
+    }
     this.failure ??= unclear();
+    this.#lone = { text: lone?.text ?? text, isPhrase: true };
     return "skip";
   }
 

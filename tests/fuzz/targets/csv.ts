@@ -81,8 +81,8 @@ export default [
     PEOPLE,
     "# Note: x\n\na\ta\t\n1\t2\t\n",
     "only\nx\ny",
-    "A title\na;b,c\n1;2,5\n2;3\nb,c;a\n",
-    "```\nk,n\na,1\nb,2\nSum,4\n```",
+    "A title\na;b,c\n1;2,5\n2;3\n",
+    "```\nk,n\na,1\nSum,4\nb,2\n```",
   ),
   file("lists", LIST(NULLABLE(DOUBLE)), { delimiter: "|", trim: true }, '1 | 2.5 |\n"3"\n'),
   file(

@@ -152,11 +152,11 @@ Deno.test("Untyped CSV keeps every column, whatever its title", async () => {
 });
 
 Deno.test("Untyped CSV asks for skipRows where a title cannot be told from a header", async () => {
-  for (const input of ["n\n1\n", "n,\n1,\n", "n\n\n1\n"]) {
+  for (const input of ["n\n1\n", "n,\n1,\n", "# Source: here\nn\n1\n", "n\n\n1\n"]) {
     assertEquals(await recordsOf(input, GENERIC), [{ n: "1" }]);
   }
   assertEquals(await recordsOf("Report,\nMay,\nBy us,\na,b\n1,2\n", GENERIC), [{ a: "1", b: "2" }]);
-  for (const title of ["Our report\n", "# Source: here"]) {
+  for (const title of ["Our report\n", 'Our report\n""']) {
     await assertRefused(`${title}\nn\n1\n`, GENERIC, "skipRows");
   }
   await assertRefused("tags\na;b\nc;d\n", GENERIC, "skipRows");

@@ -14,6 +14,7 @@ Deno.test("A CSV row as full as the header is no title", async () => {
   assertStringIncludes(error.message, "skipRows");
   await assertRefused("Ann,3\n\nname,age\nCy,5\n", Person, "line 1 is too full");
   await assertRefused("who\nAnn\nname\nCy\n", POJO({ name: STRING }), "skipRows");
+  assertEquals(await recordsOf('Our people\n""\nname\nCy\n', POJO({ name: STRING })), [{ name: "Cy" }]);
   assertEquals(await recordsOf("Ann,3\nname,age\nCy,5\n", Person, { skipRows: 1 }), [{ name: "Cy", age: 5 }]);
 });
 
@@ -37,6 +38,7 @@ Deno.test("A second CSV header in another order ends the stream", async () => {
     }
   }
   assertEquals((await recordsOf('from,to\nto,to\nto,B\n"to",from\n', Trip)).length, 3);
+  assertEquals((await recordsOf("0,1\n1,0\n0,1\n", GENERIC)).length, 2);
 });
 
 Deno.test("The byte-order marks of joined CSV files never end up in a value", async () => {
@@ -70,7 +72,8 @@ Deno.test("An empty CSV row is a record where the type has a null for it", async
   assertEquals(await recordsOf("a\r\n\r\n1\r\n\r\n", One), [{ a: null }, { a: 1 }, { a: null }]);
   assertEquals(await recordsOf("\n1\n", One, { header: false }), [{ a: null }, { a: 1 }]);
   assertEquals(new CsvDeserializationSchema(One).deserialize(bytes("")), { a: null });
-  assertEquals(await recordsOf('a\n\n \n""\n', POJO({ a: STRING })), [{ a: " " }, { a: "" }]);
+  assertEquals(await recordsOf('a\n\n \n""\n', POJO({ a: STRING })), [{ a: "" }]);
+  assertEquals(await recordsOf("a\n\n \n", POJO({ a: NULLABLE(STRING) })), [{ a: null }, { a: " " }]);
 });
 
 Deno.test("Empty quotes in CSV are empty text, though every cell has them", async () => {
