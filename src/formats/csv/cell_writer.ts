@@ -52,7 +52,7 @@ export class CellWriter {
   /** The delimiter as a reader will know it. */
   readonly #readersDelimiter: number;
   readonly #named: boolean;
-  readonly #syntax: RegExp;
+  readonly #needsQuotes: RegExp;
   readonly #needsEscape: RegExp;
 
   constructor(options: CsvOptions, escapeFormulas: boolean, { named, oneColumn }: Surroundings) {
@@ -71,7 +71,8 @@ export class CellWriter {
       !new RegExp(anyOf(ends + this.#quote)).test(this.#nulls[0] ?? ""),
       "nullLiteral must hold no delimiter, quote or line break",
     );
-    this.#syntax = new RegExp(`${anyOf(ends + this.#quote + escape)}|^${anyOf(comment)}`);
+    const syntax = `${anyOf(ends + this.#quote + escape)}|^${anyOf(comment)}`;
+    this.#needsQuotes = new RegExp(`${syntax}|${MISLEADING.source}`, "i");
     this.#needsEscape = new RegExp(
       quote ? anyOf(quote + escape) : `${anyOf(ends + escape)}|^${anyOf(comment)}`,
       "g",
@@ -90,11 +91,12 @@ export class CellWriter {
       if (value === null) return this.#nulls[0] ?? "";
       let text = spell(value);
       if (mayBeText && typeof value !== "number") text = this.#defuse(text);
-      // Only quotes keep text from being null, and they do not keep a number from it.
-      if (!this.#quote || (text !== "" && !mayBeText)) checkBare(text);
       const misleads = text === "" || this.#nulls.includes(text) ||
         (mayBeText && (isTotalsLabel(text) || (delimiterIsOpen && ANY_DELIMITER.test(text))));
-      return this.#enclose(text, misleads);
+      const cell = this.#enclose(text, misleads);
+      // Only a quote or an escape keeps text from being null, and neither keeps a number from it.
+      if (misleads && (cell === text || (text !== "" && !mayBeText))) checkBare(text);
+      return cell;
     };
   }
 
@@ -116,7 +118,7 @@ export class CellWriter {
 
   #enclose(text: string, always: boolean): string {
     if (!text.isWellFormed()) refuse("text with no lone surrogate", text);
-    if (!always && !this.#syntax.test(text) && !MISLEADING.test(text)) return text;
+    if (!always && !this.#needsQuotes.test(text)) return text;
     const escaped = text.replace(this.#needsEscape, (mark) => {
       if (!this.#escape) refuse("text with no delimiter or line break", text, "set quote or escape");
       return this.#escape + (LETTERS[mark] ?? mark);

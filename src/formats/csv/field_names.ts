@@ -21,6 +21,7 @@ export interface Match {
 
 /** `First Name`, `first_name` and `firstName` are all one. */
 export function simplify(name: string): string {
+  if (/^[a-z\d]*$/i.test(name)) return name.toLowerCase();
   const folded = fold(name);
   return folded.replace(/[\s_-]|\u200b/g, "") || folded;
 }

@@ -17,8 +17,9 @@ export class HeaderAgain {
   readonly #positions: readonly number[];
   readonly #opensWithQuote: boolean;
   readonly #dialect: Dialect;
+  /** For each first byte, a bit for each second one. */
+  readonly #openings = new Int32Array(256);
   /** Of the titles' bytes, so that a usual row is ruled out before any text is made of it. */
-  readonly #firstBytes = new Uint8Array(256);
   readonly #hashes = new Set<number>();
 
   constructor(header: Cells, titles: readonly string[], names: FieldNames) {
@@ -30,14 +31,18 @@ export class HeaderAgain {
     this.#dialect = header.dialect;
     for (let cell = 0; cell < this.#titles.length; cell++) {
       const start = header.spans[cell * SPAN];
-      this.#firstBytes[header.buffer.bytes[start] | 0x20] = 1;
+      const { bytes } = header.buffer;
+      const second = /^[a-z]{2}/i.test(titles[cell]) ? 1 << (bytes[start + 1] & 31) : -1;
+      this.#openings[bytes[start] | 0x20] |= second;
       this.#hashes.add(this.#hash(header.buffer, start));
     }
   }
 
   /** Hot code: whether the cell whose text begins at `start` may be one of the titles. */
   mayBeTitle(buffer: ByteBuffer, start: number): boolean {
-    return this.#firstBytes[buffer.bytes[start] | 0x20] === 1 && this.#hashes.has(this.#hash(buffer, start));
+    const { bytes } = buffer;
+    return (this.#openings[bytes[start] | 0x20] >>> bytes[start + 1] & 1) === 1 &&
+      this.#hashes.has(this.#hash(buffer, start));
   }
 
   /** Whether the row is the header again, and if so whether its columns are where they were. */

@@ -53,7 +53,10 @@ export class NamedHeaderSearch implements Search {
     if (complete || (namesHalf && !titles.some((title) => BEGINS_LIKE_VALUE.test(title)))) {
       return this.failure!;
     }
-    if (!isComment(frame, dialect)) { for (const reading of readings) this.#noteTitle(frame, reading); }
+    this.#afterEmpty = cells.isEmpty;
+    if (this.#afterEmpty || isComment(frame, dialect)) return "skip";
+    this.#titles++;
+    for (const reading of readings) this.#noteTitle(frame, reading);
     return "skip";
   }
 

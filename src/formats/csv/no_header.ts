@@ -66,7 +66,7 @@ export class NoHeaderSearch implements Search {
     const tableOf = (dialect: Dialect) => new Table(dialect, byPosition, options);
     // One message is too little to go by, and one column has nothing between its cells.
     if (dialect.delimiter === ANY && (this.#inMessage || byPosition.most === 1)) {
-      return { table: tableOf({ ...dialect, delimiter: COMMA }), row: "record" };
+      dialect = { ...dialect, delimiter: COMMA };
     }
     if (dialect.delimiter !== ANY) return { table: tableOf(dialect), row: "record" };
 

@@ -31,6 +31,8 @@ export interface CsvSerializationOptions extends CsvOptions {
 
 /** A record as cells: in the columns' order, or by name where the columns are not known ahead. */
 type Cells = string[] | Map<string, string>;
+/** Whether a reader would take a cell for one of the header's. */
+type IsTitle = (cell: string) => boolean;
 
 /**
  * Writes each record as one row of CSV, in UTF-8. Its `framing` adds the header and the line ends. Where the
@@ -52,8 +54,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
   readonly #wireNames: ReadonlyMap<string, string>;
   /** What a reader makes of a row of empty cells. Where it is `"text"`, they need quotes to be a record. */
   readonly #emptyRow: "nulls" | "text" | "gap";
-  /** The titles of `#columns`, as a reader compares them. */
-  readonly #titles: ReadonlySet<string>;
+  readonly #isTitle: IsTitle;
   readonly #cellsOf: (record: unknown) => Cells;
   /** The cells behind each message that has columns of its own, for a stream to put in its order. */
   readonly #namedCells = new WeakMap<Uint8Array, Map<string, string>>();
@@ -70,7 +71,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     this.#columns = options.columns ?? (known ? form.fields.map((field) => field.name) : undefined);
     this.#header = options.header ?? (!form.positional || options.columns !== undefined);
     this.#wireNames = new Map(form.fields.map(({ name, wireName }) => [name, wireName]));
-    this.#titles = this.#titlesOf(this.#columns);
+    this.#isTitle = this.#titleTest(this.#columns);
     const takesNulls = [...form.fields.map((field) => field.type), form.rest ?? Types.VOID]
       .every((each) => isNullable(each) || optionalOf(each));
     this.#emptyRow = takesNulls ? "nulls" : options.quote === false ? "gap" : "text";
@@ -89,10 +90,10 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
    */
   serialize(element: T): Uint8Array {
     const cells = this.#cellsOf(element);
-    if (Array.isArray(cells)) return encodeUtf8(this.#row(cells, this.#titles));
+    if (Array.isArray(cells)) return encodeUtf8(this.#row(cells, this.#isTitle));
     const columns = [...cells.keys()];
     const message = encodeUtf8(
-      this.#headerLine(columns) + this.#row([...cells.values()], this.#titlesOf(columns)),
+      this.#headerLine(columns) + this.#row([...cells.values()], this.#titleTest(columns)),
     );
     this.#namedCells.set(message, cells);
     return message;
@@ -155,12 +156,12 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
   }
 
   /** A row that a reader would pass over, or take for the header again, gets quotes. */
-  #row(cells: string[], titles: ReadonlySet<string>): string {
+  #row(cells: string[], isTitle: IsTitle): string {
     const writer = this.#writer;
     if (this.#emptyRow !== "nulls" && cells.every((cell) => cell === "")) {
       if (this.#emptyRow === "gap" && this.#header) refuse("a row that is not empty", "", "set quote");
       cells = cells.map((cell) => writer.quoted(cell));
-    } else if (cells[0] && titles.size > 0 && titles.has(simplify(cells[0]))) {
+    } else if (cells[0] && isTitle(cells[0])) {
       cells = cells.with(0, writer.quoted(cells[0]));
     }
     return cells.join(writer.delimiter);
@@ -170,8 +171,11 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     return titleOf(column, this.#options, this.#wireNames.get(column));
   }
 
-  #titlesOf(columns: Iterable<string> = []): Set<string> {
-    return new Set(this.#header ? Array.from(columns, (column) => simplify(this.#titleOf(column))) : []);
+  #titleTest(columns: Iterable<string> = []): IsTitle {
+    const titles = this.#header ? Array.from(columns, (column) => this.#titleOf(column)) : [];
+    const initials = new Set(titles.map((title) => title.charCodeAt(0) | 0x20));
+    const known = new Set(titles.map(simplify));
+    return (cell) => initials.has(cell.charCodeAt(0) | 0x20) && known.has(simplify(cell));
   }
 
   #headerLine(columns?: readonly string[]): string {
@@ -183,7 +187,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
   #createWriter(): FrameWriter {
     const newline = encodeUtf8(this.#options.newline ?? "\r\n");
     let columns = this.#columns && new Set(this.#columns);
-    let titles: Set<string> | undefined;
+    let isTitle: IsTitle | undefined;
     let opened = false;
     const open = (): Uint8Array[] => {
       if (opened) return [];
@@ -197,7 +201,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
         const cells = this.#namedCells.get(message);
         if (cells) {
           columns ??= new Set(cells.keys());
-          message = encodeUtf8(this.#row(inOrder(cells, columns), titles ??= this.#titlesOf(columns)));
+          message = encodeUtf8(this.#row(inOrder(cells, columns), isTitle ??= this.#titleTest(columns)));
         }
         return [...open(), message, newline.slice()];
       },

@@ -2,7 +2,7 @@ import { CsvDeserializationSchema, decode, Framing, type TypeInformation, Types 
 import type { Cases } from "../format_limits.ts";
 import { endless, joined, MIB, repeated } from "../inputs.ts";
 
-const { BIG_DEC, BIG_INT, DOUBLE, GENERIC, LIST, POJO, STRING } = Types;
+const { BIG_DEC, BIG_INT, BYTES, DOUBLE, GENERIC, LIST, LONG, POJO, STRING, TUPLE } = Types;
 const Pair = POJO({ a: STRING, b: STRING });
 
 function read(input: Iterable<Uint8Array>, type: TypeInformation, framing?: Framing) {
@@ -24,6 +24,41 @@ export default {
   "the same as a list": ["100000 cells", () => read(wide(""), LIST(STRING))],
   "the same in a message": ["100000 cells", () => read(wide(""), Pair, Framing.lines())],
   "endless rows above the header": ["no header", () => read(endless("", "x,y\n"), Pair), "invalid"],
+  "seven million numbers in a cell": [
+    "maxDecodedBytes",
+    () => cell(LIST(LONG), repeated("1;", 14 * MIB), "1"),
+  ],
+  "the same as empty texts": ["maxDecodedBytes", () => cell(LIST(STRING), repeated(";", 14 * MIB))],
+  "the same as bytes": ["maxDecodedBytes", () => cell(LIST(BYTES), repeated(";", 14 * MIB))],
+  "the same as parts of a tuple": [
+    "2 parts",
+    () => cell(TUPLE(STRING, STRING), repeated(";", 14 * MIB)),
+    "invalid",
+  ],
+  "a row of large exponents": [
+    "maxDecodedBytes",
+    () => read(joined("1e4000,".repeat(20_000), "1"), LIST(Types.DECIMAL(4001, 0))),
+  ],
+  "endless rows that wait for proof": [
+    "decimalMark",
+    () => read(endless("a;b\n", "1.234;\n"), POJO({ a: DOUBLE })),
+    "invalid",
+  ],
+  "endless blank rows below one that waits": [
+    "decimalMark",
+    () => read(endless("a;b\n1.234;\n", "\n"), POJO({ a: DOUBLE })),
+    "invalid",
+  ],
+  "an endless row below one that waits": [
+    "decimalMark",
+    () => read(endless("a;b\n1.234;\n"), POJO({ a: DOUBLE })),
+    "invalid",
+  ],
+  "endless rows of two delimiters": [
+    "set delimiter",
+    () => read(endless("", "a;b,c\n"), GENERIC),
+    "malformed",
+  ],
   "a million digits as a BIG_INT": ["4096 digits", () => cell(BIG_INT, repeated("7", MIB))],
   "a million digits as a DOUBLE": ["4096 digits", () => cell(DOUBLE, repeated("7", MIB))],
   "a huge exponent": ["exponent", () => cell(BIG_DEC, "1e999999999")],
