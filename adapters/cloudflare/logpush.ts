@@ -7,7 +7,6 @@ import { deliverBody, type IngestOptions, type IngestResponse } from "../hono/in
 import { Intake } from "../server/intake.ts";
 import { checkSinkOptions } from "../server/options.ts";
 import { requestSource } from "../hono/request_body.ts";
-import { unlabelledJsonFraming } from "../hono/unlabelled_json.ts";
 import { withoutProbe } from "./logpush_probe.ts";
 
 /** Options for {@link logpush}. */
@@ -41,7 +40,7 @@ export function logpush<T, C extends Context = Context>(
     throw new TypeError("secret must be text, or on Workers a function such as (c) => c.env.LOGPUSH_SECRET");
   }
   // Logpush's Content-Type is not documented, and only lines find the next record after a damaged one.
-  const framing = options.framing ?? unlabelledJsonFraming(schema);
+  const framing = options.framing ?? schema.framingFor?.("");
 
   return async function logpush(c) {
     const expected = typeof secret === "function" ? await secret(c) : secret;

@@ -40,7 +40,7 @@ export function deserializer<T, C extends Context = Context>(
   return async function deserializer(c, next) {
     const intake = new Intake(options);
     const { share } = intake;
-    const { source, framing } = openBody(c.req, intake, schema, options);
+    const { source, framing } = openBody(c.req, intake, options);
     const onError = guardDeadLetters(errorPolicyFor(c as Context as C, options));
     const abort = new RequestSignal(options.signal);
     const driver = new Driver(source, schema, {

@@ -31,7 +31,7 @@ export function ingest<T, C extends Context = Context>(
   checkPositive({ maxBodyBytes: options.maxBodyBytes });
   return async function ingest(c) {
     const intake = new Intake(options);
-    return await deliverBody(c, schema, options, intake, openBody(c.req, intake, schema, options));
+    return await deliverBody(c, schema, options, intake, openBody(c.req, intake, options));
   };
 }
 

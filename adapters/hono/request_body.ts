@@ -1,14 +1,12 @@
 import type { HonoRequest } from "hono";
 import { DeserializationError } from "../../src/errors.ts";
 import type { Framing } from "../../src/framing/framer.ts";
-import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { allowingEmpty, type Coding, codingsOf } from "../compression/codings.ts";
 import type { Intake } from "../server/intake.ts";
 import type { BodyOptions } from "../server/options.ts";
 import { inflaters } from "./inflation.ts";
 import { rawBody } from "./raw_body.ts";
-import { unlabelledJsonFraming } from "./unlabelled_json.ts";
 
 const DEFAULT_MAX_BODY_BYTES = 1024 * 1024 * 1024;
 /** Compression adds headers, and a little to data that it cannot shrink. */
@@ -20,10 +18,9 @@ export interface OpenBody {
 }
 
 /** A request's body and its framing. Whatever is the sender's fault fails the source's `read`. */
-export function openBody<T>(
+export function openBody(
   request: HonoRequest,
   intake: Intake,
-  schema: DeserializationSchema<T>,
   { framing, maxBodyBytes }: BodyOptions & { framing?: Framing },
 ): OpenBody {
   const source = requestSource(request, intake, maxBodyBytes);
@@ -32,7 +29,7 @@ export function openBody<T>(
     const reason = "the body is multipart: send the data itself, as curl does with --data-binary";
     return { source: refusing(source, new DeserializationError("unsupported", reason)) };
   }
-  return { source, framing: unlabelledJsonFraming(schema, source.contentType) };
+  return { source };
 }
 
 /** The body, decompressed and held to `maxBodyBytes`. `codings` stands in for the Content-Encoding header. */

@@ -2,7 +2,7 @@ import { CsvSerializationSchema } from "../../src/formats/csv/serialization_sche
 import { JsonSerializationSchema } from "../../src/formats/json/serialization_schema.ts";
 import type { Framing } from "../../src/framing/framer.ts";
 import { joinBytes } from "../../src/bytes/join.ts";
-import { json } from "../../src/framing/json.ts";
+import { json, jsonSeq } from "../../src/framing/json.ts";
 import { sse } from "../../src/framing/sse.ts";
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import type { SerializationSchema } from "../../src/schema/serialization_schema.ts";
@@ -49,7 +49,12 @@ const MEDIA_TYPES: Readonly<Record<RecordsFormat, string>> = {
   csv: "text/csv",
 };
 /** The first is the default. */
-const OFFERED = [...Object.values(MEDIA_TYPES), "application/ndjson", "application/jsonl"];
+const OFFERED = [
+  ...Object.values(MEDIA_TYPES),
+  "application/ndjson",
+  "application/jsonl",
+  "application/json-seq",
+];
 
 /** The format of that name. Throws a TypeError if there is none, or if it cannot hold the type. */
 export function formatNamed<T>(
@@ -75,6 +80,7 @@ export function negotiate<T>(
   for (const mediaType of acceptable(accept, OFFERED)) {
     if (mediaType === "text/event-stream") return asEvents(formatOf(mediaType, schema, events), options);
     if (mediaType === "application/json") return formatOf(mediaType, schema, json({ unwrap: true }));
+    if (mediaType === "application/json-seq") return formatOf(mediaType, schema, jsonSeq());
     if (mediaType !== "text/csv") return formatOf(mediaType, schema);
     try {
       return csvFormat(type);

@@ -21,8 +21,8 @@ import { BOM } from "./text_start.ts";
 const MAX_OPENING_SPACE = 1 << 16;
 
 export interface LayoutOptions {
-  /** A record may be an array, so an array on one line is not known to be a list of records. */
-  readonly mayBeArray: boolean;
+  /** Whether a record may be an array, so that an array on one line is not known to be a list of records. */
+  readonly mayBeArray: () => boolean;
   /** Takes input that opens with neither an object nor an array. The default is lines. */
   readonly otherwise?: Framing;
 }
@@ -70,7 +70,9 @@ function* layoutOf(
     }
   }
   // Documents that share a line may still be NDJSON, in which a bad line must cost only itself.
-  const sharingLines: Framing = { createFramer: () => new JsonFramer(maxMessageBytes, [], !mayBeArray, LF) };
+  const sharingLines: Framing = {
+    createFramer: () => new JsonFramer(maxMessageBytes, [], !mayBeArray(), LF),
+  };
 
   const first = yield* nextByte();
   if (first === RS) return jsonSeq();
@@ -80,7 +82,7 @@ function* layoutOf(
   const second = yield* nextByte();
   if (first === OPEN_BRACKET) {
     if (sawLineFeed) return json();
-    return !mayBeArray && (second === OPEN_BRACE || second === CLOSE_BRACKET) ? sharingLines : undefined;
+    return (second === OPEN_BRACE || second === CLOSE_BRACKET) && !mayBeArray() ? sharingLines : undefined;
   }
   if (sawLineFeed) return second === QUOTE || second === CLOSE_BRACE ? json() : undefined;
   while (scanner.scan(input) === "more" && scanner.length - start <= maxMessageBytes) yield;

@@ -5,6 +5,11 @@ import { TypeInformation } from "./type_information.ts";
 export function asType(given: unknown): TypeInformation | undefined {
   if (given instanceof TypeInformation) return given;
   if (!("~standard" in Object(given))) return;
+  if (typeof (given as StandardSchema)["~standard"]?.validate !== "function") {
+    throw new TypeError(
+      "This Standard Schema has no validate(): for a JSON Schema, use typeFromJsonSchema()",
+    );
+  }
   const inner = new TypeInformation({ kind: "GENERIC" });
   return new TypeInformation({ kind: "VALIDATED", inner, validator: given as StandardSchema });
 }

@@ -49,6 +49,20 @@ export function derivedType(validator: StandardSchema): TypeInformation {
   }
 }
 
+/** Whether the validator takes some array. One that does not show what it takes is asked about an empty one. */
+export function mayTakeArrays(validator: StandardSchema): boolean {
+  try {
+    const forms = outlineOf(validator).forms();
+    if (forms.some(({ is }) => is === "array")) return true;
+    if (!forms.some((form) => form.is === "value" && form.type === "anything")) return false;
+    const result = validator["~standard"].validate([]);
+    if ("then" in result) result.then(undefined, () => {});
+    return "then" in result || !result.issues;
+  } catch {
+    return false;
+  }
+}
+
 /** Whether all that the validator takes is an array. */
 export function takesArrays(validator: StandardSchema): boolean {
   try {

@@ -5,11 +5,10 @@ import { hc } from "hono/client";
 import { getEventListeners } from "node:events";
 import { closeFrameOf } from "../../adapters/socket/close.ts";
 import { deserializer, ingest, ingestWebSocket, streamRecords } from "../../adapters/hono/mod.ts";
-import { decode, DeserializationError, Framing, JsonDeserializationSchema, Types } from "../../mod.ts";
+import { decode, DeserializationError, JsonDeserializationSchema, Types } from "../../mod.ts";
 import { allowsOrigin } from "../../adapters/socket/origin.ts";
-import { unlabelledJsonFraming } from "../../adapters/hono/unlabelled_json.ts";
 import { serveOnDeno } from "../support/runtimes.ts";
-import { readAnyCut, sleep, source } from "../support/streams.ts";
+import { sleep, source } from "../support/streams.ts";
 
 const schema = new JsonDeserializationSchema(Types.POJO({ n: Types.INT }));
 const sink = () => {};
@@ -120,26 +119,4 @@ Deno.test("an https site does not trust its own http pages, and a function decid
   const policy = (origin: string, allowed: string) => Promise.resolve(origin === allowed);
   assertEquals(await allowsOrigin(from("https://a.example"), policy, "https://a.example"), true);
   assertEquals(await allowsOrigin(from("https://b.example"), policy, "https://a.example"), false);
-});
-
-Deno.test("the layout of unlabelled JSON does not depend on how it is cut", async () => {
-  const framing = unlabelledJsonFraming(schema);
-  const layouts = [
-    ['\ufeff\n [ \n{"n":1},{"n":2}]', Framing.json()],
-    ['{ \r\n"n":1}', Framing.json()],
-    ['{"n":1,"s":"}\\""} {"n":2}', Framing.json()],
-    ['{"n":1} \n{"n":2}{"n":3}\n{"n":4}', Framing.lines()],
-    ['{"n":\n{"n":2}{"n":3}', Framing.lines()],
-    ['[1]\n{"n":', Framing.lines()],
-    ["{", Framing.lines()],
-  ] as const;
-  for (const [input, expected] of layouts) {
-    const outcome = await readAnyCut(input, schema, { framing, setAside: true });
-    const reference = await readAnyCut(input, schema, { framing: expected, setAside: true });
-    assertEquals(
-      [outcome.contexts, outcome.error?.message],
-      [reference.contexts, reference.error?.message],
-      input,
-    );
-  }
 });

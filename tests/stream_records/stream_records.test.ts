@@ -91,6 +91,7 @@ const cases: Record<string, (client: Client, open: OpenFeed) => Promise<void>> =
         ["items", "application/json;q=0.5, text/event-stream", SSE],
         ["items", "text/*, text/event-stream;q=0", CSV],
         ["items", "application/jsonl", "application/jsonl"],
+        ["items", "application/json-seq", "application/json-seq"],
         ["items", "image/png", "application/problem+json"],
         ["maps", "text/csv, application/json;q=0.1", JSON_ARRAY],
         ["maps", CSV, "application/problem+json"],

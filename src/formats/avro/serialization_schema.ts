@@ -1,8 +1,9 @@
+import { recordTypeOf } from "../../schema/record_type.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../validators/writing.ts";
 import { asWriteError } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import type { TypeLike } from "../../types/type_like.ts";
 import { CONFLUENT_PREFIX_BYTES, confluentPrefix } from "../confluent/schema_id.ts";
 import { Encoder } from "./encoder.ts";
 import type { AvroSchema, Node } from "./node.ts";
@@ -28,7 +29,7 @@ export class AvroSerializationSchema<T> implements SerializationSchema<T> {
 
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>, { schema, schemaId }: AvroSerializationOptions) {
-    this.#type = typeOf(type);
+    this.#type = recordTypeOf(type);
     this.#schema = parseSchema(schema);
     if (schemaId !== undefined) this.#prefix = confluentPrefix(schemaId);
   }

@@ -1,7 +1,6 @@
 import { clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
-import { lines } from "../../framing/lines.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema } from "../../schema/format_schema.ts";
 import { Row, RowKind } from "../../types/row.ts";
@@ -15,7 +14,7 @@ import { forDecoded, typeToDecode } from "../../validators/reading.ts";
 import { charge, ELEMENT, OBJECT, SLOT } from "../../weight.ts";
 import { Cursor } from "../json/cursor.ts";
 import { Envelope } from "../json/envelope.ts";
-import { jsonFramingFor } from "../json/schema.ts";
+import { JSON_LINES, jsonFramingFor } from "../json/framings.ts";
 import type { ChangeEnvelope, ChangeOf, ChangeOptions, ChangeSource } from "./change.ts";
 import type { ConnectColumns } from "./connect_schema.ts";
 
@@ -112,11 +111,13 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
 /** The base of the schemas whose messages are JSON. */
 export abstract class JsonChangeSchema<T, Truncates extends boolean> extends ChangeSchema<T, Truncates> {
   /** A message a line. */
-  readonly framing: Framing = lines();
+  readonly framing: Framing = JSON_LINES;
+  /** A source's declared charset is honoured. */
+  readonly readsUtf8 = true;
 
-  /** `Framing.json()` for `application/json` and its kin. */
+  /** As for any JSON. */
   framingFor(mediaType: string): Framing | undefined {
-    return jsonFramingFor(mediaType);
+    return jsonFramingFor(this, mediaType);
   }
 
   /** Emits the message's changes. */

@@ -7,6 +7,7 @@ import type { DeserializationSchema } from "../../schema/deserialization_schema.
 import { isScalar } from "../../types/kinds.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { unwrap, validatorOf } from "../../types/wrappers.ts";
+import { mayTakeArrays } from "../../validators/derived_type.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 
 /** The framing of every JSON schema, unless a subclass names another. */
@@ -23,13 +24,15 @@ export function jsonFramingFor<T>(schema: DeserializationSchema<T>, mediaType: s
   const type = schema.getProducedType();
   const mayBeJson = UNLABELLED.test(mediaType) || isScalar(unwrap(type).shape);
   return jsonByLayout({
-    mayBeArray: mayBeArray(type),
+    mayBeArray: () => mayBeArray(type),
     otherwise: mayBeJson ? undefined : otherFormat(mediaType, "JSON"),
   });
 }
 
 function mayBeArray(type: TypeInformation): boolean {
+  const validator = validatorOf(type);
+  if (validator) return mayTakeArrays(validator);
   const { shape } = unwrap(type);
   if (shape.kind === "ANY_OF") return shape.options.some(mayBeArray);
-  return isWrittenAsArray(type) || (shape.kind === "GENERIC" && !validatorOf(type));
+  return isWrittenAsArray(type) || shape.kind === "GENERIC";
 }

@@ -1,8 +1,6 @@
 import { clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
-import { json } from "../../framing/json.ts";
-import { lines } from "../../framing/lines.ts";
 import { preview } from "../../bytes/utf8.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
@@ -15,6 +13,7 @@ import { typeToDecode } from "../../validators/reading.ts";
 import { rewind, weighed } from "../../weight.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { JsonDecoder } from "./decoder.ts";
+import { JSON_LINES, jsonFramingFor } from "./framings.ts";
 
 /** Options for {@link JsonDeserializationSchema}. */
 export interface JsonSchemaOptions<T> extends SchemaOptions<T> {
@@ -32,7 +31,9 @@ export interface JsonSchemaOptions<T> extends SchemaOptions<T> {
  */
 export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** A value a line. */
-  readonly framing: Framing = lines();
+  readonly framing: Framing = JSON_LINES;
+  /** A source's declared charset is honoured. */
+  readonly readsUtf8 = true;
   /** Whether the type is a list or a tuple. */
   readonly recordsAreArrays: boolean;
   readonly #decoder: JsonDecoder;
@@ -48,9 +49,9 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     this.#remoteError = options.remoteError;
   }
 
-  /** `Framing.json()` for `application/json` and its kin. */
+  /** The framing that the media type names or, where it names none, that the input's beginning shows. */
   framingFor(mediaType: string): Framing | undefined {
-    return jsonFramingFor(mediaType);
+    return jsonFramingFor(this, mediaType);
   }
 
   /** Emits the message's value. */
@@ -59,10 +60,6 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     const value = this.#decoder.decode(frame);
     if (value !== undefined) return this.emit(value, out);
   }
-}
-
-export function jsonFramingFor(mediaType: string): Framing | undefined {
-  return /[/+]json$/.test(mediaType) ? json() : undefined;
 }
 
 let untyped: JsonDecoder | undefined;

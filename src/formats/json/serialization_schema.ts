@@ -1,8 +1,9 @@
 import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { recordTypeOf } from "../../schema/record_type.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import type { TypeLike } from "../../types/type_like.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { checkToWrite } from "../../validators/writing.ts";
 import { type Write, writerOf } from "./writer.ts";
@@ -21,7 +22,7 @@ export class JsonSerializationSchema<T> implements SerializationSchema<T> {
 
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>) {
-    const described = typeOf(type);
+    const described = recordTypeOf(type);
     this.recordsAreArrays = isWrittenAsArray(described);
     this.#check = (record) => checkToWrite(described, record);
     this.#write = writerOf(described);

@@ -1,5 +1,6 @@
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
+import { refusalOfText } from "../../framing/refusal.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import { orThrow } from "../../types/mismatch.ts";
@@ -27,6 +28,11 @@ export class MessagePackDeserializationSchema<T> extends FormatSchema<T> {
     super(type, options);
     this.#read = readerOf(typeToDecode(super.getProducedType()));
     this.#extensions = options.extensions ?? {};
+  }
+
+  /** Refuses a source that is labelled as text, each byte of which would be read as a number. */
+  framingFor(mediaType: string): Framing | undefined {
+    return refusalOfText(mediaType, "MessagePack");
   }
 
   /** Emits the message's value. An empty message gives nothing. */

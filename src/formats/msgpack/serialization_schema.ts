@@ -1,5 +1,6 @@
 import { encode, encodeTimeSpecToTimestamp, ExtData } from "@msgpack/msgpack";
 import type { Framing } from "../../framing/framer.ts";
+import { recordTypeOf } from "../../schema/record_type.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { hidesContent, optionOf } from "../../types/check.ts";
 import { checkToWrite } from "../../validators/writing.ts";
@@ -14,7 +15,7 @@ import { perTypeToWrite } from "../../types/per_type.ts";
 import type { CompositeShape } from "../../types/shape.ts";
 import { isTemporal } from "../../types/times.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { backToBack } from "./framing.ts";
 import { TIMESTAMP } from "./times.ts";
@@ -28,7 +29,7 @@ export class MessagePackSerializationSchema<T> implements SerializationSchema<T>
 
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
   constructor(type: TypeLike<T>) {
-    this.#type = typeOf(type);
+    this.#type = recordTypeOf(type);
   }
 
   /** Throws a TypeError, which names the field, if the record does not fit the type. */

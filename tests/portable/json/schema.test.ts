@@ -48,7 +48,10 @@ Deno.test("JSON that is not a value a line gets a message that names the framing
     '{"n":1}\r{"n":2}\r',
   ];
   for (const input of inputs) {
-    assertStringIncludes((await readAnyCut(input, items)).error!.message, "Framing.json()");
+    assertStringIncludes(
+      (await readAnyCut(input, items, { framing: Framing.lines() })).error!.message,
+      "Framing.json()",
+    );
     assertEquals((await read([input], items, { framing: Framing.json() })).error, undefined);
   }
 });

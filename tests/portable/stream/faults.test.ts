@@ -16,6 +16,8 @@ Deno.test("what is no schema, or no source, is refused at once", () => {
       "Expected a DeserializationSchema",
     );
   }
+  const onlyJsonSchema = { "~standard": { version: 1, vendor: "x", jsonSchema: {} } };
+  assertThrows(() => new JsonDeserializationSchema(onlyJsonSchema), TypeError, "has no validate()");
   const r2Object = { key: "k", body: new Blob(["1"]).stream(), bodyUsed: false, httpMetadata: {} };
   assertThrows(() => decode(r2Object, texts), TypeError, "pass its body");
 });
