@@ -1,50 +1,44 @@
 import type { Frame } from "../../framing/frame.ts";
 import { BOM } from "../../framing/text_start.ts";
+import type { TapeReader } from "../../kernel/tape_reader.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Cursor, type Read } from "./cursor.ts";
-import { generateReader } from "./generated.ts";
+import { tapeReaderOf } from "./fast.ts";
 import { parseNatively, readGeneric } from "./generic.ts";
 import { skipSpace } from "../../framing/json_lexer.ts";
-import { charge, rewind, weighed } from "../../weight.ts";
+import { rewind, weighed } from "../../weight.ts";
 import { readerOf } from "./plain.ts";
 
 /** Decodes whole JSON messages of one type. */
 export class JsonDecoder {
+  readonly tape?: TapeReader;
   readonly #plain: Read;
-  readonly #generated?: Read;
   readonly #generic: boolean;
+  readonly #isDerived: boolean;
 
   /** A type that `isDerived` from a validator is only a shortcut: a message that does not fit it is read whole. */
   constructor(type: TypeInformation, isDerived = false) {
     this.#plain = isDerived ? orWhole(readerOf(type)) : readerOf(type);
     this.#generic = type.shape.kind === "GENERIC";
-    if (!this.#generic) this.#generated = generateReader(type);
+    this.#isDerived = isDerived;
+    this.tape = tapeReaderOf(type);
   }
 
   /** The message's value, or `undefined` if it is blank. Throws what is wrong with it. */
   decode(frame: Frame): unknown {
     const before = weighed();
     const value = this.decodeFast(frame);
-    if (value !== undefined) return value;
+    if (value instanceof Mismatch) {
+      if (!this.#isDerived) throw value.toError();
+    } else if (value !== undefined) return value;
     rewind(before);
     return this.decodePlain(frame);
   }
 
-  /** The same value as `decodePlain` gives, or `undefined` to give up. */
+  /** The value that `decodePlain` gives, or the mismatch that it throws, or `undefined` to give up. */
   decodeFast(frame: Frame): unknown {
-    if (!this.#generated) return this.#generic ? parseNatively(frame) : undefined;
-    const cursor = new Cursor(frame);
-    try {
-      // For the characters of its strings.
-      charge(frame.end - frame.start);
-      const value = this.#generated(cursor);
-      return skipSpace(cursor.bytes, cursor.at) === frame.end ? value : undefined;
-    } catch {
-      return undefined;
-    } finally {
-      cursor.close();
-    }
+    return this.#generic ? parseNatively(frame) : this.tape?.decode(frame);
   }
 
   /** The reference. */

@@ -4,7 +4,11 @@ import { DeserializationError, Frame, type TypeInformation, Types } from "../../
 import { clip } from "../../../src/errors.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
 import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
+import { orThrow } from "../../../src/types/mismatch.ts";
 import { bytes, type Chunk, concat } from "../../support/streams.ts";
+
+/** False where Wasm is refused. `tests/kernel` checks that it is true on each runtime. */
+export const HAS_KERNEL = new JsonDecoder(Types.INT).tape !== undefined;
 
 /** A value as text that shows what `assertEquals` may overlook, such as the order of keys and entries. */
 export function exactly(value: unknown): string {
@@ -29,9 +33,15 @@ export function frameOf(message: Chunk, following = '1"}]'): Frame {
   return new Frame(buffer, 1, 1 + bytes(message).length);
 }
 
-/** The plain decoder's value or error, having checked that the generated one agrees or gives up. */
+/** The plain decoder's value or error, having checked that the kernel agrees or gives up. */
 export function decodeBoth(decoder: JsonDecoder, message: Chunk, following?: string) {
-  const fast = decoder.decodeFast(frameOf(message, following));
+  let fast;
+  try {
+    fast = orThrow(decoder.decodeFast(frameOf(message, following)));
+  } catch (thrown) {
+    assertInstanceOf(thrown, DeserializationError);
+    fast = thrown;
+  }
   let value, error;
   try {
     value = decoder.decodePlain(frameOf(message, following));
@@ -40,7 +50,8 @@ export function decodeBoth(decoder: JsonDecoder, message: Chunk, following?: str
     error = thrown;
   }
   if (fast !== undefined) {
-    assertEquals(exactly(fast), error?.message ?? exactly(value), "the decoders differ");
+    const outcome = fast instanceof DeserializationError ? fast.message : exactly(fast);
+    assertEquals(outcome, error?.message ?? exactly(value), "the decoders differ");
   }
   return { value, error, wasFast: fast !== undefined };
 }

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { JsonSerializationSchema, Types } from "../../../mod.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
 import { bytes, concat, hex } from "../../support/streams.ts";
-import { decodeBoth, exactly } from "./decoding.ts";
+import { decodeBoth, exactly, HAS_KERNEL } from "./decoding.ts";
 import { sampledTypes } from "./samples.ts";
 
 // At module level, where Workers let them generate code.
@@ -52,13 +52,16 @@ function isJson(message: Uint8Array): boolean {
   }
 }
 
-Deno.test("both decoders give each valid sample's value exactly, and the generated one does run", async () => {
+Deno.test("both decoders give each valid sample's value exactly, and the kernel reads most", async () => {
+  let fast = 0;
   const property = fc.property(cases, following, ({ decoder, text, value }, following) => {
     const outcome = decodeBoth(decoder, text, following);
     assertEquals(outcome.error?.message ?? exactly(outcome.value), exactly(value));
-    assert(outcome.wasFast, "the generated decoder gave up");
+    if (outcome.wasFast) fast++;
   });
   await fc.assert(property, { seed: 1, numRuns: 2000 });
+  // It leaves a whole message to the plain decoder where that has an escaped key, or is a map or a time.
+  assert(HAS_KERNEL ? fast > 700 : fast < 200, `${fast}`);
 });
 
 Deno.test("on damaged input the decoders agree, and it is malformed just when JSON.parse says so", async () => {

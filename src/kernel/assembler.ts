@@ -1,0 +1,151 @@
+// Hot code: makes values from the tape, for every format. Where the kernel left a value RAW, the format's plain
+// reader reads it, and writes the mismatch if it does not fit. So all user code runs once, as its record is made.
+import { absentValue } from "../types/check.ts";
+import { collectionOf } from "../types/collections.ts";
+import { assembler } from "../types/composite.ts";
+import { TRAITS } from "../types/kinds.ts";
+import { Mismatch } from "../types/mismatch.ts";
+import { perType } from "../types/per_type.ts";
+import type { CollectionShape, CompositeShape, DataType, UnionShape } from "../types/shape.ts";
+import type { TypeInformation } from "../types/type_information.ts";
+import { optionalOf } from "../types/wrappers.ts";
+import { GeneratedCode, isPlainObject } from "./generated_code.ts";
+import {
+  ABSENT,
+  CHOICE,
+  FLAG,
+  FLOAT,
+  INTEGER,
+  LIST,
+  NULL,
+  RAW,
+  RECORD,
+  TEXT,
+  TUPLE,
+  UNION,
+  WHOLE,
+} from "./layout.ts";
+import * as memory from "./memory.ts";
+import { textOf } from "./pools.ts";
+import { choicesOf, slotOf } from "./slots.ts";
+
+/** Gives the value of the slot at `words[at]`, or a {@link Mismatch}. */
+export type Assemble = (at: number) => unknown;
+
+/** V8 does not optimise a function much larger than this many fields make. */
+const MAX_FIELDS = 200;
+
+/** Returns what gives each type's assembler. `rawReader` gives what reads a type at a position in the input. */
+export function assemblers(
+  rawReader: (type: TypeInformation) => (position: number) => unknown,
+): (type: TypeInformation) => Assemble {
+  // V8 treats a closure's constants as known, which it does not do for imports.
+  const { words, doubles, longs } = memory;
+  const assemblerOf = perType<number, void>(build);
+  return assemblerOf;
+
+  function build(type: DataType): Assemble {
+    const { shape } = type;
+    if (shape.kind === "NULLABLE") {
+      const inner = assemblerOf(shape.inner);
+      return (at) => words[at + 1] === NULL ? null : inner(at);
+    }
+    const read = rawReader(type);
+    const raw: Assemble = (at) => read(words[at]);
+    switch (slotOf(shape)[0]) {
+      case TEXT:
+        return (at) => words[at + 1] < RAW ? textOf(words[at], words[at + 1]) : raw(at);
+      case INTEGER:
+        return TRAITS[shape.kind].max
+          ? (at) => words[at + 1] < RAW ? words[at] : raw(at)
+          : (at) => words[at + 1] < RAW ? longs[at >> 1] : raw(at);
+      case WHOLE:
+      case FLOAT:
+        return (at) => words[at + 1] < RAW ? doubles[at >> 1] : raw(at);
+      case FLAG:
+        return (at) => words[at + 1] < RAW ? words[at] === 1 : raw(at);
+      case CHOICE: {
+        const choices = [...choicesOf(shape)];
+        return (at) => words[at + 1] < RAW ? choices[words[at]] : raw(at);
+      }
+      case UNION: {
+        const variants = Array.from((shape as UnionShape).byTag.values(), (variant) => assemblerOf(variant));
+        return (at) => words[at + 1] < RAW ? variants[words[at + 1]](at) : raw(at);
+      }
+      case LIST:
+        return list(shape as CollectionShape, raw);
+      case RECORD:
+      case TUPLE:
+        return record(shape as CompositeShape, raw);
+    }
+    return raw;
+  }
+
+  function list(shape: CollectionShape, raw: Assemble): Assemble {
+    const element = assemblerOf(shape.element);
+    const ofFloats = slotOf(shape.element.shape)[0] === FLOAT;
+    return (at) => {
+      const count = words[at + 1];
+      if (count >= RAW) return raw(at);
+      // V8 learns what the arrays from each place hold, and keeps numbers unboxed only if all do.
+      const elements = ofFloats ? new Array(count) : new Array(count);
+      for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {
+        if (ofFloats && words[next + 1] < RAW) elements[i] = doubles[next >> 1];
+        else if (isMismatch(elements[i] = element(next))) return elements[i].under(i);
+      }
+      return collectionOf(shape, elements);
+    };
+  }
+
+  function record(shape: CompositeShape, raw: Assemble): Assemble {
+    const { fields, positional } = shape;
+    const parts = fields.map((field): Assemble => {
+      const part = assemblerOf(field.type);
+      const optional = optionalOf(field.type);
+      if (!optional) return part;
+      if (optional.fallback === undefined) return (at) => words[at + 1] === ABSENT ? undefined : part(at);
+      return (at) => words[at + 1] === ABSENT ? absentValue(field) : part(at);
+    });
+    const assemble = assembler(shape);
+    const finish = (values: unknown[]) => {
+      const bad = values.findIndex(isMismatch);
+      return bad < 0
+        ? assemble(values)
+        : (values[bad] as Mismatch).under(positional ? bad : fields[bad].wireName);
+    };
+    return isPlainObject(shape) && fields.length <= MAX_FIELDS && generate(shape, parts, raw, finish) ||
+      ((at) => {
+        if (words[at + 1] >= RAW) return raw(at);
+        const values = new Array(parts.length);
+        for (let i = 0; i < parts.length; i++) values[i] = parts[i](words[at] + 2 * i);
+        return finish(values);
+      });
+  }
+
+  /** The same as the loop in `record`, but V8 then sees one function at each call, and one name at each store. */
+  function generate(
+    shape: CompositeShape,
+    parts: Assemble[],
+    raw: Assemble,
+    finish: unknown,
+  ): Assemble | undefined {
+    const code = new GeneratedCode();
+    const tape = code.constant(words);
+    const values = parts.map((_, n) => `f${n}`);
+    return code.compile(
+      code.define(shape, "at", () =>
+        `if (${tape}[at + 1] >= ${RAW}) return ${code.constant(raw)}(at);
+      const first = ${tape}[at], ${
+          parts.map((part, n) => `f${n} = ${code.constant(part)}(first + ${2 * n})`)
+        };
+      if (${values.map((value) => `${code.constant(isMismatch)}(${value})`).join("||")}) {
+        return ${code.constant(finish)}([${values}]);
+      }
+      ${code.record(shape.fields.map(({ name }) => name))} return record;`),
+    );
+  }
+}
+
+function isMismatch(value: unknown): value is Mismatch {
+  return typeof value === "object" && value instanceof Mismatch;
+}

@@ -1,0 +1,63 @@
+// The JSON kernel's entry: finds the messages in a slice, and reads each onto the tape.
+import { ALONE, ELEMENTS, EVENTS, LINES, OBJECTS } from "../../../framing/layouts.ts";
+import {
+  INPUT,
+  MAX_MESSAGES,
+  MESSAGE_BYTES,
+  MESSAGE_END,
+  MESSAGE_LINE,
+  MESSAGE_NEXT,
+  MESSAGE_NEXT_LINE,
+  MESSAGE_OFFSET,
+  MESSAGE_SLOTS,
+  MESSAGE_START,
+  MESSAGES,
+  SLOT_BYTES,
+} from "../../layout.ts";
+import { CLOSE_BRACKET, COMMA, CR, LF, OPEN_BRACE } from "../ascii.ts";
+import { byteAt, clearTape, closePools, GIVE_UP, tapeTop } from "../tape.ts";
+import { readEvent } from "./events.ts";
+import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
+import { readValue } from "./values.ts";
+
+/** Reads `length` bytes of input, up to the first message that it cannot. Returns how many it read. */
+export function read(root: i32, length: i32, layout: i32, maxBytes: i32): i32 {
+  store<u8>(INPUT + length, 0);
+  clearTape();
+  allowSpaces(layout == LINES ? WITHIN_LINE : layout == EVENTS ? BLANKS : ANY_SPACE);
+  let count = 0;
+  for (let i = INPUT; count < MAX_MESSAGES && i < INPUT + length; count++) {
+    if (layout == ELEMENTS && byteAt((i = skipSpace(i) + 1) - 1) != COMMA) break;
+    if (layout >= ELEMENTS) i = skipSpace(i);
+    if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;
+    const message = MESSAGES + count * MESSAGE_BYTES;
+    const tapeBefore = tapeTop;
+    store<i32>(message, i - INPUT, MESSAGE_OFFSET);
+    store<i32>(message, lineFeeds, MESSAGE_LINE);
+    const next = layout == EVENTS ? readEvent(i, root, message) : readMessage(i, root, message, layout);
+    if (!next || next - i > maxBytes || (layout == ALONE && next < INPUT + length)) break;
+    store<i32>(message, next - INPUT, MESSAGE_NEXT);
+    store<i32>(message, lineFeeds, MESSAGE_NEXT_LINE);
+    store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, MESSAGE_SLOTS);
+    i = next;
+  }
+  closePools();
+  return count;
+}
+
+function readMessage(start: i32, root: i32, message: i32, layout: i32): i32 {
+  let i = readValue(skipSpace(start), root, message, 0);
+  if (!i) return GIVE_UP;
+  if (layout <= LINES) i = skipSpace(i);
+  store<i32>(message, start - INPUT, MESSAGE_START);
+  store<i32>(message, i - INPUT - <i32> (layout == LINES && byteAt(i - 1) == CR), MESSAGE_END);
+  const after = byteAt(i);
+  if (layout == LINES) {
+    if (after != LF) return GIVE_UP;
+    countLineFeed(i++);
+  }
+  // A number or a word is over only where something else begins.
+  const mayGoOn = layout == ELEMENTS && after != COMMA && after != CLOSE_BRACKET && after != LF &&
+    after != CR;
+  return mayGoOn ? GIVE_UP : i;
+}

@@ -1,0 +1,116 @@
+// Strings, 16 bytes a step. A step may read and copy past the string, but only what is before its end is kept.
+import { BACKSLASH, isDigit, LETTER_A, LETTER_U, LOWER_CASE, QUOTE, SPACE, ZERO } from "../ascii.ts";
+import { byteAt, GIVE_UP, keepNarrow, keepWide, narrowTop, UNUSUAL, wideTop } from "../tape.ts";
+import { widenCharacters, widened } from "../utf8.ts";
+
+/** Whether the last string that was not plain ASCII had an escape. */
+export let hadEscape = false;
+/** Whether it had half a surrogate pair, which TextDecoder would replace. */
+let hadLoneSurrogate = false;
+let richEnd = 0;
+
+/** How many of the bytes come before the first quote, backslash, control character or byte above ASCII. */
+function plainLength(bytes: v128): i32 {
+  // Flipping bit 1 moves the quote just below the space, so one signed comparison finds all but the backslash.
+  const low = i8x16.lt_s(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(<i8> (SPACE + 1)));
+  const stops = v128.or(low, i8x16.eq(bytes, i8x16.splat(<i8> BACKSLASH)));
+  // This beats `bitmask`, which Arm lacks.
+  const half = i64x2.extract_lane(stops, 0);
+  return half ? <i32> ctz(half) >> 3 : 8 + (<i32> ctz(i64x2.extract_lane(stops, 1)) >> 3);
+}
+
+export function skipPlainText(i: i32): i32 {
+  let length: i32;
+  do i += length = plainLength(v128.load(i)); while (length == 16);
+  return i;
+}
+
+/** From inside a string to just past its closing quote. */
+export function skipString(i: i32): i32 {
+  i = skipPlainText(i);
+  return byteAt(i) == QUOTE ? i + 1 : widenString(i);
+}
+
+export function readString(start: i32, slot: i32): i32 {
+  if (byteAt(start) != QUOTE) return UNUSUAL;
+  let i = start + 1;
+  let to = narrowTop;
+  while (true) {
+    const bytes = v128.load(i);
+    const length = plainLength(bytes);
+    v128.store(to, bytes);
+    i += length;
+    to += length;
+    if (length == 16) continue;
+    if (byteAt(i) == QUOTE) {
+      keepNarrow(slot, to);
+      return i + 1;
+    }
+    const unit = byteAt(i) == BACKSLASH ? escapedUnit(i) : -1;
+    if (<u32> unit > 0x7f) break;
+    store<u8>(to++, unit);
+    i += escapeLength(i);
+  }
+  i = widenString(start + 1);
+  if (i == GIVE_UP || hadLoneSurrogate) return UNUSUAL;
+  keepWide(slot, richEnd);
+  return i;
+}
+
+/** Checks the rest of a string, and writes it above the top of the wide pool. */
+export function widenString(i: i32): i32 {
+  let to = wideTop;
+  /** Where the low half of a surrogate pair is due, or 0. */
+  let lowHalfAt = 0;
+  hadEscape = hadLoneSurrogate = false;
+  for (let byte = byteAt(i); byte != QUOTE; byte = byteAt(i)) {
+    if (byte > 0x7f) {
+      if (!(i = widenCharacters(i, to))) return GIVE_UP;
+      to = widened;
+    } else if (byte == BACKSLASH) {
+      const unit = escapedUnit(i);
+      if (unit < 0) return GIVE_UP;
+      if ((unit & 0xfc00) == 0xdc00 ? i != lowHalfAt : lowHalfAt != 0) hadLoneSurrogate = true;
+      i += escapeLength(i);
+      lowHalfAt = (unit & 0xfc00) == 0xd800 ? i : 0;
+      hadEscape = true;
+      store<u16>(to, unit);
+      to += 2;
+    } else {
+      if (byte < SPACE) return GIVE_UP;
+      const bytes = v128.load(i);
+      const length = plainLength(bytes);
+      v128.store(to, i16x8.extend_low_i8x16_u(bytes));
+      v128.store(to, i16x8.extend_high_i8x16_u(bytes), 16);
+      i += length;
+      to += length << 1;
+    }
+  }
+  if (lowHalfAt) hadLoneSurrogate = true;
+  richEnd = to;
+  return i + 1;
+}
+
+function escapeLength(i: i32): i32 {
+  return byteAt(i + 1) == LETTER_U ? 6 : 2;
+}
+
+/** What the escape at `i` stands for, or -1. */
+function escapedUnit(i: i32): i32 {
+  const letter = byteAt(i + 1);
+  if (letter == 0x6e) return 0x0a; // n
+  if (letter == QUOTE || letter == BACKSLASH || letter == 0x2f) return letter; // The last is the slash.
+  if (letter == 0x74) return 0x09; // t
+  if (letter == 0x72) return 0x0d; // r
+  if (letter == 0x62) return 0x08; // b
+  if (letter == 0x66) return 0x0c; // f
+  if (letter != LETTER_U) return -1;
+  let unit = 0;
+  for (let at = i + 2; at < i + 6; at++) {
+    const byte = byteAt(at);
+    const above = (byte | LOWER_CASE) - LETTER_A;
+    if (!isDigit(byte) && <u32> above > 5) return -1;
+    unit = unit << 4 | (isDigit(byte) ? byte - ZERO : above + 10);
+  }
+  return unit;
+}

@@ -1,0 +1,38 @@
+// Finds which of a node's names the input spells.
+import {
+  BUCKET_COUNT,
+  ENTRY_BYTES,
+  ENTRY_LENGTH,
+  ENTRY_NEXT,
+  MASKS,
+  NODE_BUCKETS,
+  NODE_ENTRIES,
+} from "../layout.ts";
+import { byteAt } from "./tape.ts";
+
+/** Whether the entry's spelling stands at `i`. None holds a zero, so this stops at the end of the input. */
+export function spells(entry: i32, i: i32): bool {
+  let spelling = load<i32>(entry);
+  let length = load<i32>(entry, ENTRY_LENGTH);
+  for (; length > 16; length -= 16, i += 16, spelling += 16) {
+    if (v128.any_true(v128.xor(v128.load(i), v128.load(spelling)))) return false;
+  }
+  return !v128.any_true(
+    v128.and(v128.xor(v128.load(i), v128.load(spelling)), v128.load(MASKS + 16 - length)),
+  );
+}
+
+/** The entry whose spelling is all of `start..end`, or 0. The table's writer has the same hash. */
+export function findName(node: i32, start: i32, end: i32): i32 {
+  const length = end - start;
+  const hash = length + 5 * byteAt(start + (length >> 1)) + 11 * byteAt(max(start, end - 2));
+  let entry = load<i32>(node + 4 * (hash & (BUCKET_COUNT - 1)), NODE_BUCKETS);
+  while (entry && !(load<i32>(entry, ENTRY_LENGTH) == length && spells(entry, start))) {
+    entry = load<i32>(entry, ENTRY_NEXT);
+  }
+  return entry;
+}
+
+export function positionOf(node: i32, entry: i32): i32 {
+  return <u32> (entry - node - NODE_ENTRIES) / ENTRY_BYTES;
+}

@@ -1,0 +1,107 @@
+// Runs a format's kernel on some bytes, and makes its messages' values one at a time.
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Frame } from "../framing/frame.ts";
+import { ALONE } from "../framing/layouts.ts";
+import type { TypeInformation } from "../types/type_information.ts";
+import { charge, room } from "../weight.ts";
+import { type Assemble, assemblers } from "./assembler.ts";
+import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGES, RAW } from "./layout.ts";
+import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
+import { emptyPools, fillPools } from "./pools.ts";
+import { dropTables, type Spell, tableOf } from "./table.ts";
+
+/** What one slot of the tape usually becomes, and the most that it can, in bytes. RAW values charge for themselves. */
+const SLOT_WEIGHT = 32;
+const MAX_SLOT_WEIGHT = 512;
+
+/** What the shared parts need to know of a format. */
+export interface KernelFormat {
+  readonly kernel?: Kernel;
+  readonly spell: Spell;
+  readonly assemblerOf: (type: TypeInformation) => Assemble;
+}
+
+/** Who has the tape. User code runs while it is read, and what that decodes must go by the plain decoder. */
+let borrower: TapeReader | undefined;
+/** Where the kernel's input begins in the borrower's buffer, and the message whose value is being made. */
+let origin = 0;
+let message: Frame | undefined;
+
+/** `rawReader` gives the plain reader of a type, which reads at a position in the frame's buffer. */
+export function kernelFormat(
+  kernel: Kernel | undefined,
+  spell: Spell,
+  rawReader: (type: TypeInformation) => (frame: Frame, at: number) => unknown,
+): KernelFormat {
+  const assemblerOf = assemblers((type) => {
+    const read = rawReader(type);
+    return (position) => read(message!, origin + position);
+  });
+  return { kernel, spell, assemblerOf };
+}
+
+export class TapeReader {
+  readonly #format: KernelFormat;
+  readonly #type: TypeInformation;
+  readonly #assemble: Assemble;
+  /** False once the type has turned out to have no table. */
+  #usable = true;
+
+  /** The format must have its kernel. */
+  constructor(format: KernelFormat, type: TypeInformation) {
+    this.#format = format;
+    this.#type = type;
+    this.#assemble = format.assemblerOf(type);
+  }
+
+  /** The message's value or mismatch; or `undefined` to give up, which it does before any user code has run. */
+  decode(frame: Frame): unknown {
+    if (
+      frame.end - frame.start > MAX_INPUT ||
+      !this.open(frame.buffer, frame.start, frame.end, ALONE, MAX_INPUT)
+    ) {
+      return;
+    }
+    try {
+      return this.#valueOf(frame, MESSAGES / 4);
+    } finally {
+      this.close();
+    }
+  }
+
+  /** Puts messages on the tape, and returns how many. If there are any, call `close` before returning or waiting. */
+  open(buffer: ByteBuffer, start: number, end: number, layout: number, maxBytes: number): number {
+    if (borrower || !this.#usable) return 0;
+    const table = tableOf(this.#type, this.#format.spell);
+    if (!(this.#usable = table > 0)) return 0;
+    bytes.set(buffer.bytes.subarray(start, end), INPUT);
+    try {
+      const count = this.#format.kernel!(table, end - start, layout, Math.min(maxBytes, MAX_INPUT));
+      if (!count) return 0;
+      fillPools();
+      borrower = this;
+      origin = start;
+      return count;
+    } catch {
+      // It trapped, or the stack ran out. Nothing that it might have overwritten is trusted.
+      dropTables();
+      writeConstants();
+      return 0;
+    }
+  }
+
+  close(): void {
+    emptyPools();
+    borrower = message = undefined;
+  }
+
+  #valueOf(frame: Frame, entry: number): unknown {
+    const slots = words[entry + MESSAGE_SLOTS / 4] + 1;
+    const length = frame.end - frame.start;
+    // A message that might be too heavy is for the plain decoder to weigh.
+    if (words[entry + 1] >= RAW || slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
+    charge(slots * SLOT_WEIGHT + length);
+    message = frame;
+    return this.#assemble(entry);
+  }
+}

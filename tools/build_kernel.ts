@@ -1,0 +1,44 @@
+// deno task kernel: compiles each kernel's AssemblyScript, and writes its bytes into a module.
+import { Buffer } from "node:buffer";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import asc from "assemblyscript/asc";
+import { PAGES } from "../src/kernel/layout.ts";
+
+const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** Each format has a kernel of its own, so that an app bundles only those that it reads. */
+export const KERNELS = [
+  { entry: "src/kernel/assembly/json/messages.ts", module: "src/formats/json/kernel_bytes.ts" },
+];
+
+const FLAGS = `--optimizeLevel 3 --shrinkLevel 0 --converge --enable simd --runtime stub --noAssert
+  --importMemory --noExportMemory --initialMemory ${PAGES} --maximumMemory ${PAGES} --outFile kernel.wasm`;
+
+export async function compile(entry: string): Promise<Uint8Array> {
+  let bytes!: Uint8Array;
+  const { error, stderr } = await asc.main([entry, ...FLAGS.split(/\s+/)], {
+    readFile(name: string) {
+      // The compiler adds an extension to every import, and Deno's tools want one there already.
+      const path = ROOT + name.replace(".ts.ts", ".ts");
+      return existsSync(path) ? readFileSync(path, "utf8") : null;
+    },
+    writeFile: (_: string, contents: Uint8Array | string) => void (bytes = contents as Uint8Array),
+    listFiles: () => [],
+  });
+  if (error) throw new Error(`${stderr}`, { cause: error });
+  return bytes;
+}
+
+/** Hex keeps the bytes apart, and so compresses to a fifth less than base64 does. */
+export async function moduleText(entry: string): Promise<string> {
+  const bytes = await compile(entry);
+  return `// Written by \`deno task kernel\` from ${entry}. Do not edit.
+// deno-fmt-ignore-file
+export const KERNEL_BYTES: string = "${Buffer.from(bytes).toString("hex")}";
+`;
+}
+
+if (import.meta.main) {
+  for (const { entry, module } of KERNELS) writeFileSync(ROOT + module, await moduleText(entry));
+}
