@@ -3,7 +3,7 @@ import { fromHex } from "../text/hex.ts";
 import { MASKS, MAX_POWER, PAGES, POWERS } from "./layout.ts";
 
 /** A kernel's one function: reads the input as the table at `root` directs, and returns how many messages. */
-export type Kernel = (root: number, length: number, layout: number, maxBytes: number) => number;
+export type Kernel = (root: number, length: number, layout: number, maxBytes: number, most: number) => number;
 
 let memory: WebAssembly.Memory;
 const buffer = /* @__PURE__ */ allocate();

@@ -23,9 +23,11 @@ export interface KernelFormat {
 
 /** Who has the tape. User code runs while it is read, and what that decodes must go by the plain decoder. */
 let borrower: TapeReader | undefined;
-/** Where the kernel's input begins in the borrower's buffer, and the message whose value is being made. */
+/** Where the kernel's input begins in the borrower's buffer. */
 let origin = 0;
+/** The message whose turn it is, and where its entry is in `words`. */
 let message: Frame | undefined;
+let entry = 0;
 
 /** `rawReader` gives the plain reader of a type, which reads at a position in the frame's buffer. */
 export function kernelFormat(
@@ -56,27 +58,32 @@ export class TapeReader {
 
   /** The message's value or mismatch; or `undefined` to give up, which it does before any user code has run. */
   decode(frame: Frame): unknown {
-    if (
-      frame.end - frame.start > MAX_INPUT ||
-      !this.open(frame.buffer, frame.start, frame.end, ALONE, MAX_INPUT)
-    ) {
-      return;
-    }
+    if (frame === message && borrower === this) return this.#assembleMessage(frame);
+    const { buffer, start, end } = frame;
+    if (end - start > MAX_INPUT || !this.open(buffer, start, end, ALONE, MAX_INPUT, 1)) return;
     try {
-      return this.#valueOf(frame, MESSAGES / 4);
+      this.offer(frame, MESSAGES / 4);
+      return this.#assembleMessage(frame);
     } finally {
       this.close();
     }
   }
 
   /** Puts messages on the tape, and returns how many. If there are any, call `close` before returning or waiting. */
-  open(buffer: ByteBuffer, start: number, end: number, layout: number, maxBytes: number): number {
+  open(
+    buffer: ByteBuffer,
+    start: number,
+    end: number,
+    layout: number,
+    maxBytes: number,
+    most: number,
+  ): number {
     if (borrower || !this.#usable) return 0;
     const table = tableOf(this.#type, this.#format.spell);
     if (!(this.#usable = table > 0)) return 0;
     bytes.set(buffer.bytes.subarray(start, end), INPUT);
     try {
-      const count = this.#format.kernel!(table, end - start, layout, Math.min(maxBytes, MAX_INPUT));
+      const count = this.#format.kernel!(table, end - start, layout, Math.min(maxBytes, MAX_INPUT), most);
       if (!count) return 0;
       fillPools();
       borrower = this;
@@ -90,18 +97,23 @@ export class TapeReader {
     }
   }
 
+  /** Says which of the tape's messages `frame` is, for when it comes to be decoded. */
+  offer(frame: Frame, itsEntry: number): void {
+    message = frame;
+    entry = itsEntry;
+  }
+
   close(): void {
     emptyPools();
     borrower = message = undefined;
   }
 
-  #valueOf(frame: Frame, entry: number): unknown {
+  #assembleMessage(frame: Frame): unknown {
     const slots = words[entry + MESSAGE_SLOTS / 4] + 1;
     const length = frame.end - frame.start;
     // A message that might be too heavy is for the plain decoder to weigh.
     if (words[entry + 1] >= RAW || slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
     charge(slots * SLOT_WEIGHT + length);
-    message = frame;
     return this.#assemble(entry);
   }
 }

@@ -2,7 +2,6 @@
 import { ALONE, ELEMENTS, EVENTS, LINES, OBJECTS } from "../../../framing/layouts.ts";
 import {
   INPUT,
-  MAX_MESSAGES,
   MESSAGE_BYTES,
   MESSAGE_END,
   MESSAGE_LINE,
@@ -20,13 +19,13 @@ import { readEvent } from "./events.ts";
 import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
 import { readValue } from "./values.ts";
 
-/** Reads `length` bytes of input, up to the first message that it cannot. Returns how many it read. */
-export function read(root: i32, length: i32, layout: i32, maxBytes: i32): i32 {
+/** Reads `length` bytes of input, up to `most` messages or the first that it cannot. Returns how many it read. */
+export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i32): i32 {
   store<u8>(INPUT + length, 0);
   clearTape();
   allowSpaces(layout == LINES ? WITHIN_LINE : layout == EVENTS ? BLANKS : ANY_SPACE);
   let count = 0;
-  for (let i = INPUT; count < MAX_MESSAGES && i < INPUT + length; count++) {
+  for (let i = INPUT; count < most && i < INPUT + length; count++) {
     if (layout == ELEMENTS && byteAt((i = skipSpace(i) + 1) - 1) != COMMA) break;
     if (layout >= ELEMENTS) i = skipSpace(i);
     if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;

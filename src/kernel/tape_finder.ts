@@ -1,0 +1,112 @@
+// Hot code: gives a stream the messages on the tape. A run is those that one call of the kernel finds.
+import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "../framing/finder.ts";
+import { Frame } from "../framing/frame.ts";
+import {
+  ABSENT,
+  MAX_INPUT,
+  MAX_MESSAGES,
+  MESSAGE_BYTES,
+  MESSAGE_END,
+  MESSAGE_EVENT,
+  MESSAGE_ID,
+  MESSAGE_LINE,
+  MESSAGE_NEXT,
+  MESSAGE_NEXT_LINE,
+  MESSAGE_OFFSET,
+  MESSAGE_START,
+  MESSAGES,
+} from "./layout.ts";
+import { words } from "./memory.ts";
+import { textOf } from "./pools.ts";
+import type { TapeReader } from "./tape_reader.ts";
+
+const MIN_WINDOW = 1024;
+
+export class TapeFinder implements Finder {
+  readonly #reader: TapeReader;
+  readonly #maxBytes: number;
+  #frame?: Frame;
+  /** The entry of the message that was found last, and that of the run's last, or 0 if there is no run. */
+  #entry = 0;
+  #last = 0;
+  /** Where the run begins in the buffer, and on which line. */
+  #origin = 0;
+  #line = 0;
+  /** Whether the kernel stopped at the end of the run because it could not read on. */
+  #stuck = false;
+  /** How many bytes a run may take. It follows the stream's progress, so short runs waste little work. */
+  #window = MAX_INPUT;
+  #lastOffset = 0;
+  /** How many messages the batch has had. A run ends where a full batch would. */
+  #asked = 0;
+
+  constructor(reader: TapeReader, maxBytes: number) {
+    this.#reader = reader;
+    this.#maxBytes = maxBytes;
+  }
+
+  find(input: ByteBuffer, layout: number, line: number): Frame | undefined {
+    this.#asked++;
+    if (this.#entry < this.#last && input.start === this.#origin + words[this.#entry + MESSAGE_NEXT / 4]) {
+      this.#entry += MESSAGE_BYTES / 4;
+    } else if (!this.#open(input, layout, line)) return;
+    const entry = this.#entry;
+    const origin = this.#origin;
+    const frame = this.#frame ??= new Frame(input, 0, 0);
+    (frame as { start: number }).start = origin + words[entry + MESSAGE_START / 4];
+    frame.end = origin + words[entry + MESSAGE_END / 4];
+    frame.offset = input.base + origin + words[entry + MESSAGE_OFFSET / 4];
+    frame.line = this.#line + words[entry + MESSAGE_LINE / 4];
+    this.#reader.offer(frame, entry);
+    return frame;
+  }
+
+  consume(input: ByteBuffer): number {
+    input.start = this.#origin + words[this.#entry + MESSAGE_NEXT / 4];
+    return this.#line + words[this.#entry + MESSAGE_NEXT_LINE / 4];
+  }
+
+  get event(): string | undefined {
+    return textAt(this.#entry + MESSAGE_EVENT / 4);
+  }
+
+  get id(): string | undefined {
+    return textAt(this.#entry + MESSAGE_ID / 4);
+  }
+
+  close(): void {
+    this.#endRun();
+    this.#asked = 0;
+  }
+
+  #endRun(): void {
+    if (this.#last) this.#reader.close();
+    this.#last = 0;
+  }
+
+  #open(input: ByteBuffer, layout: number, line: number): boolean {
+    const hopeless = this.#entry === this.#last && this.#stuck;
+    this.#endRun();
+    this.#stuck = false;
+    if (hopeless) return false;
+    const { start } = input;
+    const progress = input.base + start - this.#lastOffset;
+    this.#lastOffset += progress;
+    this.#window = Math.min(Math.max(this.#window >> 1, 4 * progress, MIN_WINDOW), MAX_INPUT);
+    const end = Math.min(input.end, start + this.#window);
+    const most = MAX_MESSAGES - (this.#asked - 1) % MAX_MESSAGES;
+    const count = this.#reader.open(input, start, end, layout, this.#maxBytes, most);
+    if (!count) return false;
+    this.#origin = start;
+    this.#line = line;
+    this.#entry = MESSAGES / 4;
+    this.#last = (MESSAGES + (count - 1) * MESSAGE_BYTES) / 4;
+    this.#stuck = count < most && end === input.end;
+    return true;
+  }
+}
+
+function textAt(slot: number): string | undefined {
+  return words[slot + 1] === ABSENT ? undefined : textOf(words[slot], words[slot + 1]);
+}
