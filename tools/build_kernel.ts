@@ -21,7 +21,8 @@ export async function compile(entry: string): Promise<Uint8Array> {
     readFile(name: string) {
       // The compiler adds an extension to every import, and Deno's tools want one there already.
       const path = ROOT + name.replace(".ts.ts", ".ts");
-      return existsSync(path) ? readFileSync(path, "utf8") : null;
+      // They also take no decorator on a function, so the source has that in a comment.
+      return existsSync(path) ? readFileSync(path, "utf8").replaceAll("// @inline", "@inline") : null;
     },
     writeFile: (_: string, contents: Uint8Array | string) => void (bytes = contents as Uint8Array),
     listFiles: () => [],

@@ -1,11 +1,9 @@
 // The kernel's memory, drawn once for both sides: AssemblyScript and TypeScript import this same file.
 // A word is 32 bits. Addresses and offsets are in bytes.
 //
-//   MASKS  POWERS  POOL_ENDS  MESSAGES  TABLES    TAPE     INPUT    NARROW     WIDE
-//   constants      what a call found    types     values   a slice  ASCII text  UTF-16 text
+//   POWERS  POOL_ENDS  MESSAGES  TABLES    TAPE     INPUT    NARROW     WIDE
+//           what a call found    types     values   a slice  ASCII text  UTF-16 text
 
-/** Sixteen bytes of ones, and then sixteen of zeros. */
-export const MASKS = 32;
 /** For each power of ten from -MAX_POWER to MAX_POWER: its top 64 bits, and its nearest double. */
 export const POWERS = 64;
 export const MAX_POWER = 64;
@@ -28,7 +26,8 @@ export const MAX_NESTING = 64;
 // A TABLE is a type, as a node for each of its parts. A node that has names goes on with a hash table of them.
 //
 //   node:   kind | count | limit (a double) | child | closed | required | BUCKET_COUNT entries | `count` entries
-//   entry:  address of the spelling | its length | child | next entry in the bucket | required | (3 unused)
+//   entry:  the first 16 bytes of the spelling | a mask of those it has | its address | its length | child |
+//           the next entry in the bucket | required
 
 export const NODE_COUNT = 4;
 /** The greatest magnitude of a number. */
@@ -44,19 +43,19 @@ export const NODE_BUCKETS = 32;
 export const BUCKET_COUNT = 64;
 export const NODE_ENTRIES = NODE_BUCKETS + 4 * BUCKET_COUNT;
 
-export const ENTRY_LENGTH = 4;
-export const ENTRY_CHILD = 8;
-export const ENTRY_NEXT = 12;
-export const ENTRY_REQUIRED = 16;
-export const ENTRY_BYTES = 32;
+export const ENTRY_MASK = 16;
+export const ENTRY_SPELLING = 32;
+export const ENTRY_LENGTH = 36;
+export const ENTRY_CHILD = 40;
+export const ENTRY_NEXT = 44;
+export const ENTRY_REQUIRED = 48;
+export const ENTRY_BYTES = 64;
 
 // The TAPE has a slot of two words for each value. The kind of its node says what they hold. Slots refer to one
 // another by their index in words.
 
 export const SLOT_BYTES = 8;
 
-/** Always a marker. */
-export const OPAQUE = 0;
 /** Its start and end in NARROW; or its start, inverted, and its end in WIDE. */
 export const TEXT = 1;
 /** A 64-bit integer. */
@@ -69,14 +68,16 @@ export const FLOAT = 4;
 export const FLAG = 5;
 /** Which of the node's names | 0 */
 export const CHOICE = 6;
+/** Always a marker. */
+export const OPAQUE = 7;
 /** The first of a slot for each field | 0 */
-export const RECORD = 7;
-/** The same, for fields that go by position. */
-export const TUPLE = 8;
+export const RECORD = 8;
 /** The first of a slot for each of the variant's fields | which variant */
 export const UNION = 9;
+/** As a RECORD, but its fields go by position. */
+export const TUPLE = 10;
 /** The first element | how many. An element is two slots: its value, and then the next element | nothing. */
-export const LIST = 10;
+export const LIST = 11;
 
 // Any slot may hold a marker in its second word instead. No value has one there, as a double would be NaN.
 

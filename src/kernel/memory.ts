@@ -1,6 +1,6 @@
 // The one memory that every kernel and stream shares. It never grows, so its views stay valid.
 import { fromHex } from "../text/hex.ts";
-import { MASKS, MAX_POWER, PAGES, POWERS } from "./layout.ts";
+import { MAX_POWER, PAGES, POWERS } from "./layout.ts";
 
 /** A kernel's one function: reads the input as the table at `root` directs, and returns how many messages. */
 export type Kernel = (root: number, length: number, layout: number, maxBytes: number, most: number) => number;
@@ -34,7 +34,6 @@ export function compileKernel(hex: string): Kernel | undefined {
 }
 
 export function writeConstants(): void {
-  bytes.fill(0xff, MASKS, MASKS + 16).fill(0, MASKS + 16, MASKS + 32);
   // Ten to the MAX_POWER, with enough bits after the point to leave the smallest power more than 64.
   let scaled = 10n ** BigInt(MAX_POWER) << 300n;
   for (let power = MAX_POWER; power >= -MAX_POWER; power--, scaled /= 10n) {

@@ -8,8 +8,10 @@ import {
   ENTRY_BYTES,
   ENTRY_CHILD,
   ENTRY_LENGTH,
+  ENTRY_MASK,
   ENTRY_NEXT,
   ENTRY_REQUIRED,
+  ENTRY_SPELLING,
   NODE_BUCKETS,
   NODE_CHILD,
   NODE_CLOSED,
@@ -87,7 +89,9 @@ function nodeOf(type: TypeInformation, spell: Spell, nodes: WeakMap<TypeInformat
       // The same hash as in `findName`.
       const hash = length + 5 * bytes[start + (length >> 1)] + 11 * bytes[start + Math.max(length - 2, 0)];
       const bucket = node + NODE_BUCKETS + 4 * (hash % BUCKET_COUNT);
-      setWord(entry, start);
+      const head = Math.min(length, 16);
+      bytes.copyWithin(entry, start, start + head).fill(0xff, entry + ENTRY_MASK, entry + ENTRY_MASK + head);
+      setWord(entry + ENTRY_SPELLING, start);
       setWord(entry + ENTRY_LENGTH, length);
       setWord(entry + ENTRY_NEXT, words[bucket / 4]);
       setWord(bucket, entry);

@@ -5,7 +5,7 @@ import { ALONE } from "../framing/layouts.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { charge, room } from "../weight.ts";
 import { type Assemble, assemblers } from "./assembler.ts";
-import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGES, RAW } from "./layout.ts";
+import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGES } from "./layout.ts";
 import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
 import { emptyPools, fillPools } from "./pools.ts";
 import { dropTables, type Spell, tableOf } from "./table.ts";
@@ -112,7 +112,7 @@ export class TapeReader {
     const slots = words[entry + MESSAGE_SLOTS / 4] + 1;
     const length = frame.end - frame.start;
     // A message that might be too heavy is for the plain decoder to weigh.
-    if (words[entry + 1] >= RAW || slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
+    if (slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
     charge(slots * SLOT_WEIGHT + length);
     return this.#assemble(entry);
   }

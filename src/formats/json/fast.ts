@@ -31,6 +31,5 @@ const format = /* @__PURE__ */ kernelFormat(
 /** Returns `undefined` where Wasm is refused, and for a type that the kernel would leave whole to the plain decoder. */
 export function tapeReaderOf(type: TypeInformation): TapeReader | undefined {
   const shape = findWrapper(type, "LAZY") ? undefined : unwrap(type).shape;
-  const useless = shape && (shape.kind === "GENERIC" || slotOf(shape)[0] === OPAQUE);
-  if (format.kernel && !useless) return new TapeReader(format, type);
+  if (format.kernel && (!shape || slotOf(shape)[0] > OPAQUE)) return new TapeReader(format, type);
 }

@@ -1,8 +1,11 @@
 // The double nearest to a decimal number.
 import { MAX_POWER, POWERS } from "../layout.ts";
 
-/** Up to these, the digits and the power of ten are both exact as doubles, so one operation rounds rightly. */
-const EXACT_DIGITS: u64 = 1 << 53;
+/**
+ * Up to these, the digits and the power of ten are both exact as doubles, so one operation rounds rightly. The
+ * digits could go to 2^53, but computed floats would then fall on either side at random, which is slower.
+ */
+const EXACT_DIGITS: u64 = 1 << 47;
 const EXACT_POWER = 22;
 /** log2(10), times 2^16. */
 const LOG2_TEN = 217706;

@@ -3,23 +3,27 @@ import {
   BUCKET_COUNT,
   ENTRY_BYTES,
   ENTRY_LENGTH,
+  ENTRY_MASK,
   ENTRY_NEXT,
-  MASKS,
+  ENTRY_SPELLING,
   NODE_BUCKETS,
   NODE_ENTRIES,
 } from "../layout.ts";
 import { byteAt } from "./tape.ts";
 
-/** Whether the entry's spelling stands at `i`. None holds a zero, so this stops at the end of the input. */
+/** Whether the entry's spelling stands at `i`. None holds a zero, so none matches across the end of the input. */
+// @inline
 export function spells(entry: i32, i: i32): bool {
-  let spelling = load<i32>(entry);
-  let length = load<i32>(entry, ENTRY_LENGTH);
-  for (; length > 16; length -= 16, i += 16, spelling += 16) {
-    if (v128.any_true(v128.xor(v128.load(i), v128.load(spelling)))) return false;
+  return !v128.any_true(v128.and(v128.xor(v128.load(i), v128.load(entry)), v128.load(entry, ENTRY_MASK))) &&
+    (load<i32>(entry, ENTRY_LENGTH) <= 16 || spellsRest(entry, i));
+}
+
+function spellsRest(entry: i32, i: i32): bool {
+  const spelling = load<i32>(entry, ENTRY_SPELLING);
+  for (let at = load<i32>(entry, ENTRY_LENGTH) - 16; at > 0; at -= 16) {
+    if (v128.any_true(v128.xor(v128.load(i + at), v128.load(spelling + at)))) return false;
   }
-  return !v128.any_true(
-    v128.and(v128.xor(v128.load(i), v128.load(spelling)), v128.load(MASKS + 16 - length)),
-  );
+  return true;
 }
 
 /** The entry whose spelling is all of `start..end`, or 0. The table's writer has the same hash. */

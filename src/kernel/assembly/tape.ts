@@ -38,6 +38,7 @@ export function isAbsent(slot: i32): bool {
 }
 
 /** The address of `count` new slots, all absent; or GIVE_UP if the tape is full. */
+// @inline
 export function takeSlots(count: i32): i32 {
   const first = tapeTop;
   const end = first + count * SLOT_BYTES;

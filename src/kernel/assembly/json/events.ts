@@ -3,7 +3,7 @@ import { ABSENT, INPUT, MESSAGE_END, MESSAGE_EVENT, MESSAGE_ID, MESSAGE_START } 
 import { COLON, CR, LF, SPACE } from "../ascii.ts";
 import { byteAt, GIVE_UP, isAbsent, keepNarrow, narrowTop, setSlot } from "../tape.ts";
 import { countLineFeed, skipSpace } from "./space.ts";
-import { readValue } from "./values.ts";
+import { readContainer } from "./values.ts";
 
 // As little-endian integers.
 const DATA = 0x61746164;
@@ -18,7 +18,7 @@ export function readEvent(i: i32, root: i32, message: i32): i32 {
   while (true) {
     if (load<i32>(i) == DATA && byteAt(i + 4) == COLON && isAbsent(message)) {
       store<i32>(message, (i = valueStart(i + 5)) - INPUT, MESSAGE_START);
-      if (!(i = readValue(skipSpace(i), root, message, 0))) return GIVE_UP;
+      if ((i = readContainer(skipSpace(i), root, message, 0)) <= GIVE_UP) return GIVE_UP;
       store<i32>(message, (i = skipSpace(i)) - INPUT, MESSAGE_END);
     } else if ((load<u64>(i) & 0xffffffffffff) == EVENT_AND_COLON) {
       i = readField(i + 6, message + MESSAGE_EVENT);

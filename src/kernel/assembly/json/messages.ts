@@ -13,11 +13,11 @@ import {
   MESSAGES,
   SLOT_BYTES,
 } from "../../layout.ts";
-import { CLOSE_BRACKET, COMMA, CR, LF, OPEN_BRACE } from "../ascii.ts";
+import { COMMA, CR, LF, OPEN_BRACE } from "../ascii.ts";
 import { byteAt, clearTape, closePools, GIVE_UP, tapeTop } from "../tape.ts";
 import { readEvent } from "./events.ts";
 import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
-import { readValue } from "./values.ts";
+import { readContainer } from "./values.ts";
 
 /** Reads `length` bytes of input, up to `most` messages or the first that it cannot. Returns how many it read. */
 export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i32): i32 {
@@ -28,6 +28,7 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
   for (let i = INPUT; count < most && i < INPUT + length; count++) {
     if (layout == ELEMENTS && byteAt((i = skipSpace(i) + 1) - 1) != COMMA) break;
     if (layout >= ELEMENTS) i = skipSpace(i);
+    // At the top level, a framer may want to step into an array.
     if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;
     const message = MESSAGES + count * MESSAGE_BYTES;
     const tapeBefore = tapeTop;
@@ -45,18 +46,13 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
 }
 
 function readMessage(start: i32, root: i32, message: i32, layout: i32): i32 {
-  let i = readValue(skipSpace(start), root, message, 0);
-  if (!i) return GIVE_UP;
+  let i = readContainer(skipSpace(start), root, message, 0);
+  if (i <= GIVE_UP) return GIVE_UP;
   if (layout <= LINES) i = skipSpace(i);
   store<i32>(message, start - INPUT, MESSAGE_START);
   store<i32>(message, i - INPUT - <i32> (layout == LINES && byteAt(i - 1) == CR), MESSAGE_END);
-  const after = byteAt(i);
-  if (layout == LINES) {
-    if (after != LF) return GIVE_UP;
-    countLineFeed(i++);
-  }
-  // A number or a word is over only where something else begins.
-  const mayGoOn = layout == ELEMENTS && after != COMMA && after != CLOSE_BRACKET && after != LF &&
-    after != CR;
-  return mayGoOn ? GIVE_UP : i;
+  if (layout != LINES) return i;
+  if (byteAt(i) != LF) return GIVE_UP;
+  countLineFeed(i);
+  return i + 1;
 }

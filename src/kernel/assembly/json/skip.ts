@@ -31,6 +31,7 @@ export function isFalse(i: i32): bool {
 }
 
 /** From the end of a key to the start of its value. */
+// @inline
 export function skipColon(i: i32): i32 {
   return byteAt(i) == COLON || byteAt(i = skipSpace(i)) == COLON ? skipSpace(i + 1) : GIVE_UP;
 }

@@ -24,6 +24,7 @@ export function countLineFeed(i: i32): void {
   lineFeeds++;
 }
 
+// @inline
 export function skipSpace(i: i32): i32 {
   return byteAt(i) > SPACE ? i : skipSomeSpace(i);
 }

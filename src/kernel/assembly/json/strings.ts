@@ -10,15 +10,20 @@ let hadLoneSurrogate = false;
 let richEnd = 0;
 
 /** How many of the bytes come before the first quote, backslash, control character or byte above ASCII. */
+// @inline
 function plainLength(bytes: v128): i32 {
   // Flipping bit 1 moves the quote just below the space, so one signed comparison finds all but the backslash.
   const low = i8x16.lt_s(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(<i8> (SPACE + 1)));
   const stops = v128.or(low, i8x16.eq(bytes, i8x16.splat(<i8> BACKSLASH)));
-  // This beats `bitmask`, which Arm lacks.
-  const half = i64x2.extract_lane(stops, 0);
-  return half ? <i32> ctz(half) >> 3 : 8 + (<i32> ctz(i64x2.extract_lane(stops, 1)) >> 3);
+  // `bitmask` and `ctz` would be plainer, but on Arm the one takes many steps and V8 calls a function for the other.
+  const reversed = i8x16.shuffle(stops, stops, 7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8);
+  const half = i64x2.extract_lane(reversed, 0);
+  if (half) return <i32> clz(half) >> 3;
+  const rest = i64x2.extract_lane(reversed, 1);
+  return rest ? 8 + (<i32> clz(rest) >> 3) : 16;
 }
 
+// @inline
 export function skipPlainText(i: i32): i32 {
   let length: i32;
   do i += length = plainLength(v128.load(i)); while (length == 16);
@@ -26,6 +31,7 @@ export function skipPlainText(i: i32): i32 {
 }
 
 /** From inside a string to just past its closing quote. */
+// @inline
 export function skipString(i: i32): i32 {
   i = skipPlainText(i);
   return byteAt(i) == QUOTE ? i + 1 : widenString(i);

@@ -8,7 +8,6 @@ import {
   FLAG,
   FLOAT,
   INPUT,
-  INTEGER,
   LIST,
   MAX_NESTING,
   NODE_CHILD,
@@ -17,14 +16,14 @@ import {
   NODE_ENTRIES,
   NODE_REQUIRED,
   NULL,
+  OPAQUE,
   RAW,
-  RECORD,
   SLOT_BYTES,
   TEXT,
   TUPLE,
   UNION,
 } from "../../layout.ts";
-import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
+import { COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
 import { findName, positionOf, spells } from "../names.ts";
 import { byteAt, GIVE_UP, isAbsent, setSlot, takeSlots, UNUSUAL } from "../tape.ts";
 import { readNumber } from "./numbers.ts";
@@ -33,20 +32,15 @@ import { skipSpace } from "./space.ts";
 import { hadEscape, readString, skipPlainText, skipString, widenString } from "./strings.ts";
 
 /** Returns the address after the value, or GIVE_UP. A value of another kind than the node's becomes RAW. */
-export function readValue(i: i32, node: i32, slot: i32, depth: i32): i32 {
+// @inline
+function readValue(i: i32, node: i32, slot: i32, depth: i32): i32 {
   const kind = load<i32>(node);
-  let end = UNUSUAL;
+  let end: i32;
   if (kind == TEXT) end = readString(i, slot);
-  else if (kind >= INTEGER && kind <= FLOAT) end = readNumber(i, node, slot);
+  else if (kind <= FLOAT) end = readNumber(i, node, slot);
   else if (kind == FLAG) end = readFlag(i, slot);
   else if (kind == CHOICE) end = readChoice(i, node, slot);
-  else if (depth >= MAX_NESTING) return GIVE_UP;
-  else if (byteAt(i) == OPEN_BRACE) {
-    if (kind == RECORD) end = readRecord(i, node, slot, depth + 1);
-    else if (kind == UNION) end = readUnion(i, node, slot, depth + 1);
-  } else if (byteAt(i) == OPEN_BRACKET && (kind == LIST || kind == TUPLE)) {
-    end = readArray(i, node, slot, depth + 1);
-  }
+  else end = readContainer(i, node, slot, depth + 1);
   if (end != UNUSUAL) return end;
   const isNull = load<i32>(i) == NULL_WORD;
   setSlot(slot, i - INPUT, isNull ? NULL : RAW);
@@ -75,89 +69,79 @@ function readChoice(i: i32, node: i32, slot: i32): i32 {
   return nameEnd;
 }
 
-function readRecord(i: i32, node: i32, slot: i32, depth: i32): i32 {
+/** Reads an object or an array. One loop serves both, so that `readValue` is compiled into it only once. */
+export function readContainer(i: i32, node: i32, slot: i32, depth: i32): i32 {
+  const kind = load<i32>(node);
+  const opener = kind >= TUPLE ? OPEN_BRACKET : OPEN_BRACE;
+  if (kind == OPAQUE || byteAt(i) != opener || depth > MAX_NESTING) return UNUSUAL;
+  let variant = 0;
+  if (kind == UNION) {
+    const entry = findTag(i, node, depth);
+    if (!entry) return UNUSUAL;
+    variant = positionOf(node, entry);
+    node = load<i32>(entry, ENTRY_CHILD);
+  }
   const count = load<i32>(node, NODE_COUNT);
   const fields = takeSlots(count);
   if (!fields) return GIVE_UP;
-  setSlot(slot, fields >> 2, 0);
+  setSlot(slot, fields >> 2, variant);
   let missing = load<i32>(node, NODE_REQUIRED);
-  if (byteAt(i = skipSpace(i + 1)) == CLOSE_BRACE) return missing ? UNUSUAL : i + 1;
-  const first = node + NODE_ENTRIES;
-  const last = first + (count - 1) * ENTRY_BYTES;
-  // Keys mostly come in the type's order.
-  let likely = first;
-  while (true) {
-    let entry = likely;
-    if (spells(entry, i)) i += load<i32>(entry, ENTRY_LENGTH);
-    else {
-      if (byteAt(i) != QUOTE) return GIVE_UP;
-      const start = i;
-      const isPlain = byteAt(i = skipPlainText(i + 1)) == QUOTE;
-      if (!(i = isPlain ? i + 1 : widenString(i))) return GIVE_UP;
-      entry = findName(node, start, i);
-      // A key with an escape may be another spelling of a name.
-      if (!entry && (load<i32>(node, NODE_CLOSED) || (!isPlain && hadEscape))) return UNUSUAL;
-    }
-    if (!(i = skipColon(i))) return GIVE_UP;
-    if (entry) {
-      const field = fields + positionOf(node, entry) * SLOT_BYTES;
-      if (!isAbsent(field)) return UNUSUAL;
-      i = readValue(i, load<i32>(entry, ENTRY_CHILD), field, depth);
-      missing -= load<i32>(entry, ENTRY_REQUIRED);
-      likely = entry == last ? first : entry + ENTRY_BYTES;
-    } else i = skipValue(i, depth);
-    if (!i) return GIVE_UP;
-    if (byteAt(i) != COMMA && byteAt(i = skipSpace(i)) != COMMA) {
-      return byteAt(i) != CLOSE_BRACE ? GIVE_UP : missing ? UNUSUAL : i + 1;
-    }
-    i = skipSpace(i + 1);
-  }
-}
-
-/** Looks ahead for the tag. The variant has it as a field too, and so notices a second one. */
-function readUnion(start: i32, node: i32, slot: i32, depth: i32): i32 {
-  const tag = load<i32>(node, NODE_CHILD) + NODE_ENTRIES;
-  let i = start;
-  while (true) {
-    const isTag = spells(tag, i = skipSpace(i + 1));
-    if (!(byteAt(i) == QUOTE && (i = skipString(i + 1)) && (i = skipColon(i)))) return UNUSUAL;
-    if (isTag) break;
-    if (!(i = skipValue(i, depth)) || byteAt(i = skipSpace(i)) != COMMA) return UNUSUAL;
-  }
-  const entry = nameAt(i, node);
-  if (!entry) return UNUSUAL;
-  const end = readValue(start, load<i32>(entry, ENTRY_CHILD), slot, depth - 1);
-  if (load<i32>(slot, 4) != RAW) store<i32>(slot, positionOf(node, entry), 4);
-  return end;
-}
-
-/** A list, or a tuple that has all of its fields. */
-function readArray(i: i32, node: i32, slot: i32, depth: i32): i32 {
-  const isList = load<i32>(node) == LIST;
-  const fieldCount = load<i32>(node, NODE_COUNT);
-  const fields = takeSlots(fieldCount);
-  if (!fields) return GIVE_UP;
-  setSlot(slot, fields >> 2, 0);
-  if (byteAt(i = skipSpace(i + 1)) == CLOSE_BRACKET) return isList ? i + 1 : UNUSUAL;
-  let count = 0;
+  /** The field that most likely comes next. */
+  let position = 0;
+  /** Where a list keeps the index of its next element. */
   let link = slot;
+
+  // Each closing bracket is two above its opening one.
+  if (byteAt(i = skipSpace(i + 1)) == opener + 2) return missing ? UNUSUAL : i + 1;
   while (true) {
-    let child = load<i32>(node, NODE_CHILD);
-    let element = fields + count * SLOT_BYTES;
-    if (isList) {
-      if (!(element = takeSlots(2))) return GIVE_UP;
-      store<i32>(link, element >> 2);
-      store<i32>(slot, count + 1, 4);
-      link = element + SLOT_BYTES;
+    let child: i32;
+    let target: i32;
+    if (kind == LIST) {
+      if (!(target = takeSlots(2))) return GIVE_UP;
+      store<i32>(link, target >> 2);
+      store<i32>(slot, ++position, 4);
+      link = target + SLOT_BYTES;
+      child = load<i32>(node, NODE_CHILD);
     } else {
-      if (count == fieldCount) return UNUSUAL;
-      child = load<i32>(node + count * ENTRY_BYTES, NODE_ENTRIES + ENTRY_CHILD);
+      let entry = node + NODE_ENTRIES + position * ENTRY_BYTES;
+      if (kind != TUPLE) {
+        if (spells(entry, i)) i += load<i32>(entry, ENTRY_LENGTH);
+        else {
+          if (byteAt(i) != QUOTE) return GIVE_UP;
+          const start = i;
+          const isPlain = byteAt(i = skipPlainText(i + 1)) == QUOTE;
+          if (!(i = isPlain ? i + 1 : widenString(i))) return GIVE_UP;
+          if ((entry = findName(node, start, i))) position = positionOf(node, entry);
+          // A key with an escape may be another spelling of a name.
+          else if (load<i32>(node, NODE_CLOSED) || (!isPlain && hadEscape)) return UNUSUAL;
+        }
+        if (!(i = skipColon(i))) return GIVE_UP;
+      }
+      target = fields + position * SLOT_BYTES;
+      child = 0;
+      if (entry) {
+        // It has come before, or a tuple is too long.
+        if (!isAbsent(target)) return UNUSUAL;
+        child = load<i32>(entry, ENTRY_CHILD);
+        missing -= load<i32>(entry, ENTRY_REQUIRED);
+        if (++position == count) position = 0;
+      }
     }
-    count++;
-    if (!(i = readValue(i, child, element, depth))) return GIVE_UP;
-    if (byteAt(i = skipSpace(i)) != COMMA) {
-      return byteAt(i) != CLOSE_BRACKET ? GIVE_UP : count < fieldCount ? UNUSUAL : i + 1;
-    }
+    i = child ? readValue(i, child, target, depth) : skipValue(i, depth);
+    if (!i) return GIVE_UP;
+    if (byteAt(i) != COMMA && byteAt(i = skipSpace(i)) != COMMA) break;
     i = skipSpace(i + 1);
   }
+  return byteAt(i) != opener + 2 ? GIVE_UP : missing ? UNUSUAL : i + 1;
+}
+
+/** The entry of the variant that the object's tag names, or 0. The variant notices a second tag. */
+function findTag(i: i32, node: i32, depth: i32): i32 {
+  const tag = load<i32>(node, NODE_CHILD) + NODE_ENTRIES;
+  do {
+    const isTag = spells(tag, i = skipSpace(i + 1));
+    if (!(byteAt(i) == QUOTE && (i = skipValue(i, depth)) && (i = skipColon(i)))) break;
+    if (isTag) return nameAt(i, node);
+  } while ((i = skipValue(i, depth)) && byteAt(i = skipSpace(i)) == COMMA);
+  return 0;
 }
