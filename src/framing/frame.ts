@@ -46,8 +46,7 @@ export class Frame {
 
   /** The message's position and details. */
   get context(): MessageContext {
-    const { index, offset, line, details } = this;
-    return line ? { index, offset, line, ...details } : { index, offset, ...details };
+    return contextOf(this.index, this.offset, this.line, this.details);
   }
 
   /** A copy of the message. */
@@ -72,4 +71,13 @@ export class Frame {
     this.end = Math.min(this.end, this.start + Math.min(limit, EXCERPT_BYTES));
     return this.reject("too_large", `the message is larger than maxMessageBytes (${limit})`);
   }
+}
+
+export function contextOf(
+  index: number,
+  offset: number,
+  line: number,
+  details: Frame["details"],
+): MessageContext {
+  return line ? { index, offset, line, ...details } : { index, offset, ...details };
 }

@@ -1,4 +1,5 @@
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import type { Frame } from "./frame.ts";
 
 /** What follows the buffered bytes: more of the same chunk, another chunk, or nothing. */
@@ -28,6 +29,8 @@ export interface Framer {
   readonly enforcesLimit?: boolean;
   /** Where the next message begins, if the framer has already consumed some of it. */
   readonly pendingOffset?: number;
+  /** @internal Takes a finder to ask between messages. */
+  useFinder?(finder: Finder): void;
   /** A buffer of its own, if it has one. The stream counts its memory, and shrinks it between messages. */
   readonly buffer?: ByteBuffer;
 }

@@ -12,10 +12,12 @@ import {
   showByte,
 } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer } from "./framer.ts";
 import { isOneValue } from "./json_lexer.ts";
 import { isPunctuation, ValueScanner } from "./json_scanner.ts";
+import { ELEMENTS, OBJECTS } from "./layouts.ts";
 import { BOM, passTextStart } from "./text_start.ts";
 
 /** What the containers around the records must show next. */
@@ -51,6 +53,7 @@ export class JsonFramer implements Framer {
   #scanner?: ValueScanner;
   /** The value being scanned is too large to keep. */
   #dropping = false;
+  #finder?: Finder;
   #started = false;
   #line = 1;
 
@@ -62,8 +65,14 @@ export class JsonFramer implements Framer {
     this.#unwrap = unwrap;
   }
 
+  useFinder(finder: Finder): void {
+    if (this.#separator !== RS) this.#finder = finder;
+  }
+
   next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
     if (!(this.#started ||= passTextStart(input, boundary))) return;
+    const found = this.#finder && !this.#scanner && input.length > 0 && this.#findRecord(input, this.#finder);
+    if (found) return found;
     while (true) {
       if (!this.#scanner && input.start === input.end) {
         return boundary === "end" && this.#closers.length ? this.#truncated(input) : undefined;
@@ -73,6 +82,16 @@ export class JsonFramer implements Framer {
       if (frame === "more") return;
       if (frame) return frame;
     }
+  }
+
+  /** The next record, where one has just ended. Nothing that this framer tracks differs after it. */
+  #findRecord(input: ByteBuffer, finder: Finder): Frame | undefined {
+    const depth = this.#closers.length;
+    const inArray = depth > this.#path.length && this.#expected === "','";
+    if (!inArray && depth + this.#path.length > 0) return;
+    const found = finder.find(input, inArray ? ELEMENTS : OBJECTS, this.#line);
+    if (found) this.#line = finder.consume(input);
+    return found;
   }
 
   /** Takes one byte between values, or starts on the value that it opens. */

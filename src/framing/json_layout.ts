@@ -10,6 +10,7 @@ import {
   RS,
 } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import type { Framer, FramerOptions, Framing } from "./framer.ts";
 import { json, jsonSeq } from "./json.ts";
 import { JsonFramer } from "./json_framer.ts";
@@ -33,13 +34,16 @@ export function jsonByLayout(layout: LayoutOptions): Framing {
     createFramer(options) {
       let choice: Generator<void, Framing | undefined> | undefined;
       let chosen: Framer | undefined;
+      let finder: Finder | undefined;
       return {
         enforcesLimit: true,
+        useFinder: (given) => finder = given,
         next(input, boundary) {
           if (!chosen) {
             const { done, value } = (choice ??= layoutOf(input, layout, options)).next();
             if (!done && boundary !== "end") return;
             chosen = (value || lines()).createFramer(options);
+            if (finder) chosen.useFinder?.(finder);
           }
           return chosen.next(input, boundary);
         },

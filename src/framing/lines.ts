@@ -1,7 +1,9 @@
 import { CR, isSpace, LF } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer, FramerOptions, FrameWriter, Framing } from "./framer.ts";
+import { LINES } from "./layouts.ts";
 import { BOM, passTextStart } from "./text_start.ts";
 
 /** Options for `Framing.lines`. */
@@ -39,6 +41,7 @@ class LineFramer implements Framer {
   readonly #limit: number;
   readonly #keepBlank: boolean;
   readonly #onSkipped?: () => void;
+  #finder?: Finder;
   #started = false;
   #line = 1;
   /** How many of the unconsumed bytes are known to hold no line feed. */
@@ -52,9 +55,21 @@ class LineFramer implements Framer {
     this.#keepBlank = keepBlank;
   }
 
+  useFinder(finder: Finder): void {
+    this.#finder = finder;
+  }
+
   next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
     if (!(this.#started ||= passTextStart(input, boundary))) return;
     while (input.start < input.end) {
+      // A line that comes in many small pieces must not be parsed again for each.
+      const found = !this.#dropping && 2 * this.#scanned < input.length &&
+        this.#finder?.find(input, LINES, this.#line);
+      if (found) {
+        this.#line = this.#finder!.consume(input);
+        this.#scanned = 0;
+        return found;
+      }
       const { bytes, start } = input;
       const feed = this.#scanned ? input.indexOf(LF, start + this.#scanned) : input.indexOfLineFeed();
       const next = feed < 0 ? input.end : feed + 1;

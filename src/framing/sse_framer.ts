@@ -1,8 +1,10 @@
 // The event stream of the HTML standard, section 9.2.6.
 import { COLON, CR, LF } from "../bytes/ascii.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer, FramerOptions } from "./framer.ts";
+import { EVENTS } from "./layouts.ts";
 import {
   type FieldName,
   fieldOf,
@@ -16,6 +18,7 @@ import { passTextStart } from "./text_start.ts";
 import { NOT_UTF8, preview } from "../bytes/utf8.ts";
 
 const NEWLINE = Uint8Array.of(LF);
+const ERROR_NAME = /^ *error *$/i;
 const TWO_LINE_FEEDS = 0x0a0a;
 /** Any line may be this long, so that a small `maxMessageBytes` limits only the data. */
 const MIN_LINE_LIMIT = 1024;
@@ -41,7 +44,7 @@ class PendingEvent {
   }
 
   get isError(): boolean {
-    return this.hasError || (this.name !== "" && /^ *error *$/i.test(this.name));
+    return this.hasError || (this.name !== "" && ERROR_NAME.test(this.name));
   }
 }
 
@@ -61,6 +64,7 @@ export class SseFramer implements Framer {
   #event?: PendingEvent;
   /** Replaced, never changed, since earlier frames still refer to it. */
   #details: { event: string; id: string; retry?: number } = { event: "message", id: "" };
+  #finder?: Finder;
   #started = false;
   #line = 1;
   /** How many of the unconsumed bytes are known to hold no line end. */
@@ -92,6 +96,10 @@ export class SseFramer implements Framer {
     this.#details = { ...this.#details, id };
   }
 
+  useFinder(finder: Finder): void {
+    this.#finder = finder;
+  }
+
   next(input: ByteBuffer, boundary: Boundary): Frame | "end" | undefined {
     if (!(this.#started ||= passTextStart(input, boundary))) return;
     while (input.start < input.end) {
@@ -100,6 +108,10 @@ export class SseFramer implements Framer {
         if (input.bytes[input.start] === LF) input.start++;
         continue;
       }
+      // An event that comes in many small pieces must not be parsed again for each.
+      const mayFind = !this.#event && !this.#droppingLine && 2 * this.#scanned < input.length;
+      const found = mayFind && this.#finder && this.#findEvent(input, this.#finder);
+      if (found) return found;
       const end = findLineEnd(input, input.start + this.#scanned);
       const complete = end < input.end;
       if (!complete && boundary !== "end" && !this.#droppingLine && !this.#overflows(input, end)) {
@@ -114,6 +126,24 @@ export class SseFramer implements Framer {
       if (result) return result;
     }
     if (boundary === "end" && this.#event) return this.#unfinished(this.#event);
+  }
+
+  /** The next event, if the finder has it and it is an ordinary message. */
+  #findEvent(input: ByteBuffer, finder: Finder): Frame | undefined {
+    const frame = finder.find(input, EVENTS, this.#line);
+    if (!frame) return;
+    const { event: name, id } = finder;
+    const event = name || "message";
+    if (this.#marker && isMarker(this.#marker, input.bytes, frame.start, frame.end)) return;
+    if ((name && ERROR_NAME.test(name)) || this.#names?.includes(event) === false) return;
+    if (event !== this.#details.event || id !== undefined) {
+      this.#details = { ...this.#details, event, id: id ?? this.#details.id };
+    }
+    this.eventHasId = id !== undefined;
+    this.lastEventId = (frame.details = this.#details).id;
+    this.#line = finder.consume(input);
+    this.#scanned = 0;
+    return frame;
   }
 
   #passLine(input: ByteBuffer, end: number): void {

@@ -1,5 +1,6 @@
 import { DeserializationError, type MessageContext } from "../errors.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "../framing/finder.ts";
 import { Frame } from "../framing/frame.ts";
 import type { StandardSchema } from "../types/standard_schema.ts";
 import type { TypeLike } from "../types/type_like.ts";
@@ -37,6 +38,9 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
 
   /** Decodes one message. The frame's bytes are borrowed: copy what a record keeps or a promise needs. */
   protected abstract decodeFrame(frame: Frame, out: Collector<T>): void | Promise<void>;
+
+  /** @internal Makes what finds one stream's messages for `decodeFrame` faster than a framer does. */
+  protected createFinder?(maxMessageBytes: number): Finder | undefined;
 
   /** Returns the message's one record, or null if it has none. */
   deserialize(message: Uint8Array, context?: MessageContext): T | null {
@@ -103,13 +107,20 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
 
   /** @internal How a stream calls `schema`: in place if it is built in and not overridden, or else on a copy. */
   static decoderOf<T>(schema: DeserializationSchema<T>): FrameDecoder<T> {
-    const { collect, deserialize } = FormatSchema.prototype;
-    if (schema instanceof FormatSchema && schema.collect === collect && schema.deserialize === deserialize) {
-      return schema.decodeFrame.bind(schema);
-    }
+    if (decodesInPlace(schema)) return schema.decodeFrame.bind(schema);
     if (schema.collect) return (frame, out) => schema.collect!(frame.copy(), out, frame.context);
     return (frame, out) => collectOne(schema.deserialize(frame.copy(), frame.context), out);
   }
+
+  /** @internal */
+  static finderOf<T>(schema: DeserializationSchema<T>, maxMessageBytes: number): Finder | undefined {
+    return decodesInPlace(schema) ? schema.createFinder?.(maxMessageBytes) : undefined;
+  }
+}
+
+function decodesInPlace<T>(schema: DeserializationSchema<T>): schema is FormatSchema<T> {
+  const { collect, deserialize } = FormatSchema.prototype;
+  return schema instanceof FormatSchema && schema.collect === collect && schema.deserialize === deserialize;
 }
 
 /** Allocating a buffer costs more than decoding a small message, so calls outside a stream share one. */

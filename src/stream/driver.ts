@@ -1,5 +1,6 @@
 import { DeserializationError, draftErrors, type MessageContext } from "../errors.ts";
 import { lastContentType } from "../framing/content_type.ts";
+import type { Finder } from "../framing/finder.ts";
 import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
@@ -93,6 +94,7 @@ export class Driver<T> implements Collector<T> {
   readonly #options: DriverOptions<T>;
   readonly #messages: MessageReader;
   readonly #decode: FrameDecoder<T>;
+  readonly #finder?: Finder;
   readonly #pacer = new Pacer();
   readonly #maxDecodedBytes: number;
   #scale: Scale;
@@ -134,6 +136,8 @@ export class Driver<T> implements Collector<T> {
         recordsAreArrays: schema.recordsAreArrays,
         onSkipped: () => void this.stats.skipped++,
       });
+      this.#finder = framer.useFinder && FormatSchema.finderOf(schema, maxMessageBytes);
+      if (this.#finder) framer.useFinder!(this.#finder);
       this.#messages = new ByteReader(source, framer, maxMessageBytes, resume?.offset ?? 0);
       requireEnd ??= framing.requiresEnd;
     }
@@ -212,7 +216,7 @@ export class Driver<T> implements Collector<T> {
 
     const batch = this.#batch;
     if (batch.records.length > 0 && !this.interrupted) {
-      this.#batch = new Batch<T>();
+      this.#batch = new Batch<T>(batch.records.length);
       return batch;
     }
     this.#options.signal?.removeEventListener("abort", this.#abort);
@@ -237,10 +241,7 @@ export class Driver<T> implements Collector<T> {
       return this.#finish({ error });
     }
     if (!isEnd || this.#options.emitEnd) {
-      const { records, frames } = this.#batch;
-      // V8 makes these stores in place, where `push` is a call.
-      frames[records.length] = this.#frame!;
-      records[records.length] = record;
+      this.#batch.add(record, this.#frame!);
       this.stats.records++;
     }
     if (isEnd) this.#reachEnd();
@@ -274,6 +275,7 @@ export class Driver<T> implements Collector<T> {
       if (!this.#done) this.#pacer.add(work);
       if (this.#batch.records.length > 0) this.#batch.weight += weight;
     } finally {
+      this.#finder?.close();
       draftErrors(drafting);
     }
     memory?.records(this.#batch.weight);
@@ -312,7 +314,7 @@ export class Driver<T> implements Collector<T> {
       const settled = Promise.resolve(pending).then(() => undefined, (error) => ({ error }));
       this.#deferred = () =>
         settled.then((failure) => {
-          frame.weight = this.#scale.weight;
+          this.#weigh(frame);
           if (failure) this.#reject(frame, failure.error);
           else this.#countIfSkipped();
         });
@@ -320,8 +322,12 @@ export class Driver<T> implements Collector<T> {
       this.#reject(frame, error);
     } finally {
       useScale(outer);
-      frame.weight = this.#scale.weight;
+      this.#weigh(frame);
     }
+  }
+
+  #weigh(frame: Frame): void {
+    this.#batch.weigh(frame.index, frame.weight = this.#scale.weight);
   }
 
   #countIfSkipped(): void {

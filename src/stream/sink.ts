@@ -1,5 +1,4 @@
 import { DeserializationError } from "../errors.ts";
-import type { Frame } from "../framing/frame.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { DEFAULT_MAX_DECODED_BYTES } from "../weight.ts";
 import type { Batch } from "./batch.ts";
@@ -136,7 +135,8 @@ export class Delivery<T> {
     return this.#sinkFailure ?? { accepted: this.#accepted, ...this.#reached, ended: driver.ended, failure };
   }
 
-  async #add({ records, frames, rejections }: Batch<T>): Promise<void> {
+  async #add(batch: Batch<T>): Promise<void> {
+    const { records, rejections } = batch;
     const { maxRecords, maxBytes } = this.#limits;
     // A batch that waits must leave room for the next message, which may weigh all that is allowed.
     const maxWeight = (this.#options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES) / 4;
@@ -146,7 +146,9 @@ export class Delivery<T> {
     let passed = 0;
     const markAt = (i: number): Mark => {
       while (passed < rejections.length && rejections[passed] <= i) passed++;
-      return i < records.length ? this.#mark(frames[i], end.rejected - rejections.length + passed) : end;
+      return i < records.length
+        ? this.#mark(batch.contextAt(i), end.rejected - rejections.length + passed)
+        : end;
     };
     const flushBefore = (i: number): Promise<void> => {
       this.#reached = markAt(i);
@@ -154,20 +156,17 @@ export class Delivery<T> {
     };
 
     await this.#sinking;
-    let previous: Frame | undefined;
     for (let i = 0; i < records.length; i++) {
-      const frame = frames[i];
-      const bytes = frame === previous ? 0 : frame.end - frame.start;
+      const bytes = batch.sizeAt(i);
       if (bytes > 0 && this.#open && this.#open.bytes + bytes > maxBytes) await flushBefore(i);
       const open = this.#open ??= { records: [], bytes: 0, weight: 0, start: markAt(i) };
-      const weight = frame === previous ? 0 : frame.weight;
+      const weight = batch.weightAt(i);
       open.bytes += bytes;
       open.weight += weight;
       this.#held.decoded -= bytes + weight;
       this.#held.batched += bytes + weight;
-      previous = frame;
       const heavy = (open.weight >= maxWeight || open.bytes + open.weight >= maxHeld) &&
-        frames[i + 1] !== frame;
+        batch.endsMessage(i);
       if (open.records.push(records[i]) >= maxRecords || heavy) await flushBefore(i + 1);
     }
     this.#hold(0);

@@ -104,8 +104,8 @@ class Watch<T> implements ByteSource {
     try {
       for (let batch; (batch = await this.#driver.read());) {
         for (let i = 0; onRecord && i < batch.records.length; i++) {
-          const { records, frames } = batch;
-          await this.#stopIfFails(() => onRecord(records[i], frames[i].context));
+          const [record, context] = [batch.records[i], batch.contextAt(i)];
+          await this.#stopIfFails(() => onRecord(record, context));
         }
       }
     } catch (error) {

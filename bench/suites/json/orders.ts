@@ -64,7 +64,7 @@ export function orderLines(count: number, spelling: Spelling = "compact"): Uint8
   const lines = Array.from({ length: count }, (_, id) => {
     const fields = Object.entries({
       id,
-      user: `user${below(50_000)}`,
+      user: `usr_${(below(50_000) * 2654435761 + 2 ** 47).toString(16).slice(-12)}`,
       product: pick(spelling === "rich" ? RICH : PLAIN),
       country: pick(["DE", "US", "JP", "BR", "IN"]),
       status: pick(STATUSES),

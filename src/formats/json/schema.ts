@@ -1,7 +1,9 @@
 import { clip, DeserializationError } from "../../errors.ts";
+import type { Finder } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { preview } from "../../bytes/utf8.ts";
+import { TapeFinder } from "../../kernel/tape_finder.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import { runCallback } from "../../callback_fault.ts";
@@ -26,8 +28,7 @@ export interface JsonSchemaOptions<T> extends SchemaOptions<T> {
 
 /**
  * Reads one JSON value a message. Fields that the type does not name are ignored, the last of two equal keys
- * wins, and a blank message gives nothing. On Workers, construct it at module level: only there can it
- * generate its fast decoder.
+ * wins, and a blank message gives nothing. On Workers, it is fastest when constructed at module level.
  */
 export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** A value a line. */
@@ -52,6 +53,12 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** The framing that the media type names or, where it names none, that the input's beginning shows. */
   framingFor(mediaType: string): Framing | undefined {
     return jsonFramingFor(this, mediaType);
+  }
+
+  /** @internal */
+  protected override createFinder(maxMessageBytes: number): Finder | undefined {
+    const { tape } = this.#decoder;
+    return tape && new TapeFinder(tape, maxMessageBytes);
   }
 
   /** Emits the message's value. */
