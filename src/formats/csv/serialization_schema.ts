@@ -1,5 +1,6 @@
 import type { FrameWriter, Framing } from "../../framing/framer.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { recordTypeOf } from "../../schema/record_type.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
 import { checkToWrite } from "../../validators/writing.ts";
 import { fieldGetters } from "../../types/composite.ts";
@@ -9,7 +10,7 @@ import { Mismatch, show } from "../../types/mismatch.ts";
 import { Row } from "../../types/row.ts";
 import { Tuple } from "../../types/tuple.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
-import { type TypeLike, typeOf } from "../../types/type_like.ts";
+import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { optionalOf, unwrap, validatorOf } from "../../types/wrappers.ts";
 import { CellWriter, refuse } from "./cell_writer.ts";
@@ -63,7 +64,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
   constructor(type: TypeLike<T>, options: CsvSerializationOptions = {}) {
     checkCsvOptions(options);
     demand(/^\r?\n$/.test(options.newline ?? "\n"), 'newline must be "\\r\\n" or "\\n"');
-    const produced = typeOf(type);
+    const produced = recordTypeOf(type);
     const form = formOf(produced);
     const { shape } = unwrap(produced);
     const known = !form.rest && !(shape.kind === "GENERIC" && reshapes(validatorOf(produced)));
