@@ -53,3 +53,4 @@ export { type SerializationOptions, SerializationStream } from "./src/stream/ser
 export type { Bytes } from "./adapters/fetch/body.ts";
 export { decode } from "./adapters/fetch/decode.ts";
 export * from "./adapters/live/mod.ts";
+export { partials, type PartialValue } from "./adapters/partials/mod.ts";

@@ -32,13 +32,17 @@ interface ValibotAction {
 
 interface PipeDefinition extends Definition {
   readonly pipe?: readonly ValibotAction[];
-  readonly checks?: readonly { readonly _zod: { check(payload: Payload): unknown } }[];
+  readonly checks?: readonly {
+    readonly _zod: { readonly def: { readonly check: string }; check(payload: Payload): unknown };
+  }[];
   readonly reverseTransform?: (output: unknown, payload: Payload) => unknown;
 }
 
 /** Valibot's transformations whose output passes again, unchanged. */
 const STEADY =
   /^(brand|flavor|readonly|guard|normalize|trim.*|to_(lower|upper)_case|to_m.._value|(sort|filter)_items)$/;
+
+const ONLY_TYPES = /^(brand|flavor|readonly|guard)$/;
 
 const alters = ({ kind, type }: ValibotAction): boolean =>
   kind === "schema" || (kind === "transformation" && !STEADY.test(type));
@@ -75,6 +79,21 @@ export function reshapes(schema?: StandardSchema): boolean {
   const definition = definitionOf(schema);
   if (!definition) return hasType(publishedForms(schema, "output"), "anything");
   return Boolean(stepsOf(schema).last) || reshapes(definition.innerType ?? definition.wrapped);
+}
+
+/** Whether a validator may give another value than it was given, other than by what it does to the value's parts. */
+export function altersItself(schema: StandardSchema, outer: readonly unknown[] = []): boolean {
+  const definition: PipeDefinition | undefined = definitionOf(schema);
+  if (!definition || outer.includes(schema)) return false;
+  const { type, pipe, checks = [], innerType, wrapped, options = [], left, right, getter } = definition;
+  const actions = pipe ? flatten(definition as unknown as ValibotAction) : [];
+  if (
+    stepsOf(schema).last || type === "catch" || "fallback" in definition || getter?.length ||
+    checks.some(({ _zod }) => _zod.def.check === "overwrite") ||
+    actions.some(({ kind, type }) => kind === "transformation" && !ONLY_TYPES.test(type))
+  ) return true;
+  return [innerType, wrapped, left, right, getter?.(), ...options]
+    .some((each) => "~standard" in Object(each) && altersItself(each!, [...outer, schema]));
 }
 
 /** A validator may be endless. One that is larger than this is taken apart, which is always right. */

@@ -1,0 +1,34 @@
+// Says what may be shown of a value before the whole text has come. Whatever is shown must be in the last value too.
+
+export interface Guide {
+  /** The value of a complete text, or `undefined` to leave it for the last value. It throws if that does not fit. */
+  whole(text: string): unknown;
+  /** Whether a string is shown as it grows. */
+  growsAsText(): boolean;
+  /** The guide to an array's elements, if the array is shown before it is complete. */
+  elements(): Guide | undefined;
+  /** The same for an object. */
+  members(): Members | Variants | undefined;
+}
+
+/** The field that a key stands for, unless it is not shown. */
+export type Members = (key: string) => { readonly name: string; readonly guide: Guide } | undefined;
+
+/** An object whose members are known only once its tag is. */
+export interface Variants {
+  readonly tag: string;
+  choose(tagText: string): Members | undefined;
+}
+
+export const HIDDEN: Guide = {
+  whole: () => undefined,
+  growsAsText: () => false,
+  elements: () => undefined,
+  members: () => undefined,
+};
+
+/** Makes `find` run once, when it is first needed, since a type may hold itself. */
+export function once<T>(find: () => T): () => T {
+  let found: [T] | undefined;
+  return () => (found ??= [find()])[0];
+}

@@ -1,0 +1,3 @@
+// What `partials` needs of the JSON format.
+export { PartialBuilder } from "./builder.ts";
+export { guideOf } from "./type_guide.ts";

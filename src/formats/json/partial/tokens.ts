@@ -1,0 +1,82 @@
+// The two things that a piece of text may end inside of: a string that is decoded as it comes, and a value that is
+// only gathered.
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COMMA,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+  SPACE,
+} from "../../../bytes/ascii.ts";
+
+const LETTER_U = 0x75;
+
+export interface Token {
+  /** What has been read so far. */
+  readonly text: string;
+  /** Reads on from `start`. Returns where the token ends in `piece`, or -1 if it goes on. */
+  read(piece: string, start: number): number;
+}
+
+/** A string after its opening quote. Its `text` grows by whole characters. Bad syntax is a SyntaxError. */
+export class GrowingString implements Token {
+  text = "";
+  /** An escape that was cut. */
+  #cutEscape = "";
+  /** The first half of a surrogate pair. */
+  #half = "";
+
+  read(piece: string, start: number): number {
+    const carried = this.#cutEscape.length;
+    const source = carried ? this.#cutEscape + piece : piece;
+    let isPlain = true;
+    let i = start;
+    for (let code; i < source.length && (code = source.charCodeAt(i)) !== QUOTE;) {
+      const length = code !== BACKSLASH ? 1 : source.charCodeAt(i + 1) === LETTER_U ? 6 : 2;
+      if (i + length > source.length) break;
+      if (length > 1 || code < SPACE) isPlain = false;
+      i += length;
+    }
+    const ended = source.charCodeAt(i) === QUOTE;
+    const spelled = source.slice(start, i);
+    const added = this.#half + (isPlain ? spelled : JSON.parse(`"${spelled}"`));
+    const halved = !ended && (added.charCodeAt(added.length - 1) & 0xfc00) === 0xd800;
+    this.#half = halved ? added.slice(-1) : "";
+    this.#cutEscape = ended ? "" : source.slice(i);
+    this.text += halved ? added.slice(0, -1) : added;
+    return ended ? i + 1 - carried : -1;
+  }
+}
+
+/** Any value, as it is spelled. Its syntax is left to whoever decodes it. */
+export class WholeValue implements Token {
+  text = "";
+  #depth = 0;
+  #inString = false;
+  #escaped = false;
+
+  read(piece: string, start: number): number {
+    const end = this.#findEnd(piece, start);
+    this.text += piece.slice(start, end < 0 ? piece.length : end);
+    return end;
+  }
+
+  #findEnd(piece: string, start: number): number {
+    for (let i = start; i < piece.length; i++) {
+      const code = piece.charCodeAt(i);
+      if (this.#escaped) this.#escaped = false;
+      else if (code === QUOTE) {
+        this.#inString = !this.#inString;
+        if (!this.#inString && this.#depth === 0) return i + 1;
+      } else if (this.#inString) this.#escaped = code === BACKSLASH;
+      else if (code === OPEN_BRACE || code === OPEN_BRACKET) this.#depth++;
+      else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
+        if (this.#depth === 0) return i;
+        if (--this.#depth === 0) return i + 1;
+      } else if (this.#depth === 0 && (code <= SPACE || code === COMMA)) return i;
+    }
+    return -1;
+  }
+}
