@@ -73,6 +73,49 @@ Deno.test("the types have no import cycle at run time", () => {
   assert(cleared.has("src/types/check.ts"));
 });
 
+/** What several adapters share. Each imports only from those before it. */
+const SHARED = ["runtime", "fetch", "compression", "server", "socket", "confluent"];
+/** The transports that are built on another. The command may use them all. */
+const BUILT_ON: Record<string, string[]> = { cloudflare: ["hono"] };
+const ADAPTERS = readdirSync(`${ROOT}adapters`, { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".ts")).map((name) => `adapters/${name.replaceAll("\\", "/")}`);
+
+Deno.test("an adapter imports only what adapters share, and no other transport", () => {
+  const folderOf = (file: string) => file.split("/")[1];
+  const strays = ADAPTERS.filter((file) => folderOf(file) !== "cli").flatMap((file) => {
+    const own = folderOf(file);
+    const allowed = [
+      own,
+      ...SHARED.includes(own) ? SHARED.slice(0, SHARED.indexOf(own)) : SHARED,
+      ...BUILT_ON[own] ?? [],
+    ];
+    return importsOf(file).filter((name) => name.startsWith("adapters/") && !allowed.includes(folderOf(name)))
+      .map((name) => `${file} imports ${name}`);
+  });
+  assert(ADAPTERS.length > 0);
+  assertEquals(strays, []);
+});
+
+Deno.test("an adapter imports only a format's schemas, and what an entry point gives out", () => {
+  const entries = Object.values(denoJson.exports).map((path) => posix.normalize(path));
+  // The codec for any value is the whole of its format, and only adapters and other formats use it.
+  const doors = new Set([...entries, "src/formats/generic/codec.ts"]);
+  for (const file of doors) {
+    if (posix.basename(file) === "mod.ts" || entries.includes(file)) {
+      importsOf(file).forEach((name) => doors.add(name));
+    }
+  }
+  const holdsSchema = (file: string) =>
+    /^export (abstract )?class \w+Schema\b/m.test(readFileSync(ROOT + file, "utf8"));
+  const strays = ADAPTERS.flatMap((file) =>
+    importsOf(file).filter((name) =>
+      /^src\/formats\/.+\//.test(name) && !doors.has(name) && !holdsSchema(name)
+    )
+      .map((name) => `${file} imports ${name}`)
+  );
+  assertEquals(strays, []);
+});
+
 Deno.test("the root entry reaches no package and no node: module", () => {
   const reached = new Set(["mod.ts"]);
   for (const file of reached) {

@@ -80,6 +80,6 @@ const app = new Hono()
 
 export default app;
 
-if (import.meta.main) {
+if ("Deno" in globalThis) {
   Deno.serve({ hostname: "127.0.0.1", port: 0, onListen: ({ port }) => console.log(port) }, app.fetch);
 }

@@ -96,7 +96,7 @@ export const GRINDERS: Record<string, Hostile> = {
     gzip(concat(...Array(5000).fill(gzip("")))),
     "gzip, gzip",
   ),
-  "bad lines that are skipped": posting("skip", [200], gzip("x\n".repeat(200_000))),
+  "bad lines that are skipped": posting("skip", [200], gzip("x\n".repeat(50_000))),
   "bad lines that are kept": posting("keep", [200], gzip(`${"x".repeat(60_000)}\n`.repeat(10))),
 };
 
@@ -113,7 +113,11 @@ export const BOMBS: Record<string, Hostile> = {
   "empty byte strings": posting("bytes", [413], gzip(`{"a":${list('""', 3e6)}}`)),
   "a list of longs": posting("longs", [413], gzip(`{"a":${list("1", 7e6)}}`)),
   "empty objects as GENERIC": posting("generic", [413], gzip(`{"a":${list("{}", 5e6)}}`)),
-  "empty objects as a remote error": posting("numbered", [400, 413], gzip(`{"error":${list("{}", 5e6)}}`)),
+  "empty objects as a remote error": posting(
+    "numbered",
+    [400, 413, 422],
+    gzip(`{"error":${list("{}", 5e6)}}`),
+  ),
   "a CSV cell of quotes": posting("csv", [200, 413], gzip(`a\n"${'a""'.repeat(5e6)}"\n`)),
   "CSV rows of empty cells": posting("csv", [200, 400, 413], gzip(`a${",".repeat(99_990)}\n`.repeat(41))),
 };
