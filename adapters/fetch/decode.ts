@@ -3,6 +3,7 @@ import { Driver } from "../../src/stream/driver.ts";
 import type { StreamOptions } from "../../src/stream/options.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { type Bytes, sourceOf } from "./body.ts";
+import { Credentials, MaskingDriver } from "./credentials.ts";
 
 /**
  * The records in a response, request, blob, byte stream or iterable of chunks. Nothing is read until the
@@ -15,7 +16,9 @@ export function decode<T>(
 ): RecordStream<T> {
   const bytes = sourceOf(source, options?.idleTimeoutMs);
   try {
-    return new RecordStream(new Driver(bytes, schema, options));
+    if (!("status" in source)) return new RecordStream(new Driver(bytes, schema, options));
+    const credentials = new Credentials().addFrom(URL.parse((source as Response).url));
+    return new RecordStream(new MaskingDriver(bytes, schema, options, () => credentials));
   } catch (error) {
     bytes.cancel(error);
     throw error;

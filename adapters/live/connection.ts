@@ -1,13 +1,20 @@
 import { DeserializationError, messageOf } from "../../src/errors.ts";
 import type { Framer, FramerOptions } from "../../src/framing/framer.ts";
-import { bodySource } from "../fetch/body.ts";
-import type { Secrets } from "./secrets.ts";
+import type { Message } from "../../src/stream/source.ts";
+import { bodySource, type ResponseLike } from "../fetch/body.ts";
+import type { Credentials } from "../fetch/credentials.ts";
+import type { FeedPosition } from "./position.ts";
 
-/** One connection's bytes, and the framer that has seen no others. */
+/** A chunk for a connection's framer, or whole messages if it has none. */
+export type Input = Uint8Array | readonly Message[];
+
+/** One connection's input, and the framer that has seen no others. */
 export interface Connection {
-  readonly framer: Framer;
-  /** The next chunk, or `undefined` at the end of the whole feed. Throws a {@link Disconnection}. */
-  read(): Promise<Uint8Array | undefined>;
+  readonly framer?: Framer;
+  /** Whether the message that it framed last has a cursor of its own. */
+  readonly hasCursor?: boolean;
+  /** The next input, or `undefined` at the end of the whole feed. Throws a {@link Disconnection}. */
+  read(): Promise<Input | undefined>;
 }
 
 /** What a transport is given to connect with. */
@@ -15,15 +22,18 @@ export interface Attempt {
   /** Closes the connection, at whatever stage it is. */
   readonly signal: AbortSignal;
   /** Must learn the URL and headers before they are used. */
-  readonly secrets: Secrets;
+  readonly credentials: Credentials;
   readonly framerOptions: FramerOptions;
   readonly idleTimeoutMs: number;
+  /** Hears of a message that `read` does not give. */
+  readonly onSignOfLife: () => void;
 }
 
 /** A way to reach one feed, again and again. */
 export interface Transport {
   /** Throws a {@link Disconnection}. Anything else that it throws is the caller's own fault, and final. */
   connect(attempt: Attempt): Promise<Connection>;
+  readonly position: FeedPosition;
   /** Whether a new connection would carry the stream on. */
   readonly resumable: boolean;
   /** The reconnection time that the server has set. */
@@ -66,7 +76,7 @@ function describe(thrown: unknown): string {
 }
 
 /** A response that is not 2xx, with the error that `decode` gives for it. */
-export async function refusal(response: Response, { idleTimeoutMs }: Attempt): Promise<Disconnection> {
+export async function refusal(response: ResponseLike, { idleTimeoutMs }: Attempt): Promise<Disconnection> {
   const body = bodySource(response, idleTimeoutMs);
   const error: DeserializationError = await body.read().catch((thrown) => thrown);
   body.cancel();

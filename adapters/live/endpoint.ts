@@ -1,4 +1,5 @@
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
+import type { Credentials } from "../fetch/credentials.ts";
 import { isWorkerd } from "../runtime/detect.ts";
 
 /** Headers, or a function that makes them anew for each connection. */
@@ -31,11 +32,30 @@ export function parseHeaders(headers: HeadersInit | undefined): Headers {
   }
 }
 
-export async function resolveEndpoint(url: string | URL, headers?: HeaderSource): Promise<Endpoint> {
-  return {
-    url: parseUrl(url),
-    headers: parseHeaders(typeof headers === "function" ? await headers() : headers),
-  };
+/** The endpoint for one connection. `credentials` learns those that it carries. */
+export async function resolveEndpoint(
+  address: string | URL,
+  source: HeaderSource | undefined,
+  credentials: Credentials,
+): Promise<Endpoint> {
+  const url = parseUrl(address);
+  const headers = parseHeaders(typeof source === "function" ? await source() : source);
+  credentials.addFrom(url);
+  if (url.username || url.password) {
+    credentials.add("auth", basicToken(url));
+    // A token often stands in the place of the user.
+    credentials.add(url.password ? "user" : "token", unescapeBytes(url.username));
+    credentials.add("password", unescapeBytes(url.password));
+  }
+  for (const [name, value] of headers) {
+    if (name === "cookie") {
+      // Most cookies are settings, such as `lang=en`, and a session's may have any name.
+      for (const [, key, each] of value.matchAll(/([^=; ]+)=([^;]*)/g)) {
+        credentials.add(each.length < 8 ? key : name, each);
+      }
+    } else if (name !== "last-event-id") credentials.add(name, value.replace(/^[a-z]+ /i, ""));
+  }
+  return { url, headers };
 }
 
 /** `fetch` refuses a user and password in the URL, so they move to the header that they stand for. */
@@ -45,12 +65,12 @@ export function moveLoginToHeader({ url, headers }: Endpoint): void {
   url.username = url.password = "";
 }
 
-export function basicToken({ username, password }: URL): string {
+function basicToken({ username, password }: URL): string {
   return btoa(unescapeBytes(`${username}:${password}`));
 }
 
 /** Percent-encoded text as a string with a character for each byte. */
-export function unescapeBytes(text: string): string {
+function unescapeBytes(text: string): string {
   return text.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
 

@@ -5,32 +5,46 @@ import type { Boundary } from "../../src/framing/framer.ts";
 import type { SseFramer } from "../../src/framing/sse_framer.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { type Connection, cutOff, Disconnection } from "./connection.ts";
-import { digestOf, type ReplayFilter } from "./replay_filter.ts";
+import type { FeedPosition } from "./position.ts";
 
-/** One response's events, without those that an earlier response has brought. */
+/** One response's events. Their ids move the feed's position. */
 export class EventConnection implements Connection {
   readonly framer = this;
   readonly enforcesLimit = true;
   hasDelivered = false;
   readonly #source: ByteSource;
   readonly #events: SseFramer;
-  readonly #replays: ReplayFilter;
+  readonly #position: FeedPosition;
+  readonly #onSkipped?: () => void;
   readonly #goesOn: () => boolean;
-  /** The latest id, if it came with a replay. */
-  #replayedId?: string;
   /** The response has ended, though the stream has not. */
   #drained = false;
   #cutInEvent = false;
 
-  constructor(source: ByteSource, events: SseFramer, replays: ReplayFilter, goesOn: () => boolean) {
+  constructor(
+    source: ByteSource,
+    events: SseFramer,
+    position: FeedPosition,
+    goesOn: () => boolean,
+    onSkipped?: () => void,
+  ) {
     this.#source = source;
     this.#events = events;
-    this.#replays = replays;
+    this.#position = position;
+    this.#onSkipped = onSkipped;
     this.#goesOn = goesOn;
   }
 
   get retryMs(): number | undefined {
     return this.#events.retryMs;
+  }
+
+  get buffer(): ByteBuffer {
+    return this.#events.buffer;
+  }
+
+  get hasCursor(): boolean {
+    return this.#events.eventHasId;
   }
 
   get pendingOffset(): number | undefined {
@@ -56,16 +70,23 @@ export class EventConnection implements Connection {
       this.#cutInEvent = this.#drained && frame.error?.code === "truncated";
       if (this.#cutInEvent) break;
       if (frame.fatal) return frame;
-      const digest = digestOf(frame.buffer.bytes, frame.start, frame.end);
-      const id = frame.details!.id as string;
-      const isReplay = this.#replays.isReplay(id, digest, !events.eventHasId);
-      if (isReplay || events.eventHasId) this.#replayedId = isReplay ? id : undefined;
-      if (isReplay) continue;
-      this.hasDelivered = true;
-      return frame;
+      // An event that is too large is reported before its end, and the position must not pass it until then.
+      if (frame.error?.code === "too_large" || this.#followId() || !events.eventHasId) {
+        this.hasDelivered = true;
+        return frame;
+      }
+      this.#onSkipped?.();
     }
     // An event that gives no message moves the position as well.
-    if (events.lastEventId !== this.#replayedId) this.#replays.position = events.lastEventId || undefined;
+    this.#followId();
+  }
+
+  /** Returns false if the id is that of a replay. An empty one clears the position. */
+  #followId(): boolean {
+    const id = this.#events.lastEventId;
+    if (id) return this.#position.moveTo(id);
+    this.#position.cursor = undefined;
+    return true;
   }
 }
 

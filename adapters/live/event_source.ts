@@ -1,7 +1,9 @@
 import { DeserializationError } from "../../src/errors.ts";
+import { lastContentType, mediaTypeOf } from "../../src/framing/content_type.ts";
 import type { Framing } from "../../src/framing/framing.ts";
 import { sse } from "../../src/framing/sse.ts";
 import { SseFramer } from "../../src/framing/sse_framer.ts";
+import { reportsError } from "../../src/framing/sse_line.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
@@ -16,8 +18,9 @@ import {
 } from "./connection.ts";
 import { headerText, moveLoginToHeader, parseHeaders, parseUrl, resolveEndpoint } from "./endpoint.ts";
 import { EventConnection } from "./event_connection.ts";
-import { FeedDriver, type FeedOptions } from "./feed.ts";
-import { ReplayFilter } from "./replay_filter.ts";
+import type { FeedOptions } from "./feed.ts";
+import { FeedDriver } from "./feed_driver.ts";
+import { FeedPosition } from "./position.ts";
 
 /** Options for {@link fromEventSource}. */
 export interface EventSourceOptions<T> extends FeedOptions<T> {
@@ -35,22 +38,23 @@ export interface EventSourceOptions<T> extends FeedOptions<T> {
 
 /**
  * The records of a server-sent event stream, fetched with any method and headers. Nothing is requested until
- * the result is read. With `reconnect`, it resumes by Last-Event-ID and drops the events that come again.
+ * the result is read. With `reconnect`, it resumes by Last-Event-ID.
  */
 export function fromEventSource<T>(
   url: string | URL,
   schema: DeserializationSchema<T>,
   options: EventSourceOptions<NoInfer<T>> = {},
 ): RecordStream<T> {
-  return new RecordStream(new FeedDriver(new EventTransport(parseUrl(url), options), schema, options));
+  const transport = new EventTransport(parseUrl(url), options);
+  return new RecordStream(new FeedDriver(transport, schema, { ...options, framing: transport.framing }));
 }
 
 class EventTransport<T> implements Transport {
+  readonly position: FeedPosition;
+  readonly framing: Framing;
   readonly #url: URL;
   readonly #options: EventSourceOptions<T>;
   readonly #method: string;
-  readonly #framing: Framing;
-  readonly #replays: ReplayFilter;
   #latest?: EventConnection;
   #retryMs?: number;
   #hasDelivered = false;
@@ -66,8 +70,8 @@ class EventTransport<T> implements Transport {
     this.#url = url;
     this.#options = options;
     this.#method = method.toUpperCase();
-    this.#framing = framing;
-    this.#replays = new ReplayFilter(options.lastEventId || given || undefined);
+    this.framing = framing;
+    this.position = new FeedPosition(options.lastEventId || given || undefined, options.replays);
   }
 
   get retryMs(): number | undefined {
@@ -79,19 +83,18 @@ class EventTransport<T> implements Transport {
    * would join the start of one answer to the whole of another.
    */
   get resumable(): boolean {
-    const isAnswer = this.#method !== "GET" || (this.#options.requireEnd ?? this.#framing.requiresEnd);
-    return !isAnswer || Boolean(this.#replays.position) ||
+    const isAnswer = this.#method !== "GET" || (this.#options.requireEnd ?? this.framing.requiresEnd);
+    return !isAnswer || Boolean(this.position.cursor) ||
       !(this.#hasDelivered || this.#latest?.hasDelivered);
   }
 
   async connect(attempt: Attempt): Promise<Connection> {
-    const { signal, secrets, framerOptions } = attempt;
+    const { signal, credentials, framerOptions } = attempt;
     const { body, headers: extraHeaders, reconnect, fetch: send = fetch } = this.#options;
-    const endpoint = await resolveEndpoint(this.#url, extraHeaders);
+    const endpoint = await resolveEndpoint(this.#url, extraHeaders, credentials);
     const { url, headers } = endpoint;
-    const lastEventId = String(this.#replays.position ?? "");
+    const lastEventId = String(this.position.cursor ?? "");
     signal.throwIfAborted();
-    secrets.learn(endpoint);
     moveLoginToHeader(endpoint);
     if (!headers.has("accept")) headers.set("accept", "text/event-stream");
     if (lastEventId) headers.set("last-event-id", headerText(lastEventId));
@@ -105,15 +108,15 @@ class EventTransport<T> implements Transport {
       throw unreachable(url, error);
     }
     if (!response.ok) throw await refusal(response, attempt);
+    if (!holdsEvents(response)) throw await wrongAnswer(response, attempt);
     const source = eventsOf(response, signal);
-    const framer = this.#framing.createFramer(framerOptions) as SseFramer;
+    const framer = this.framing.createFramer(framerOptions) as SseFramer;
     framer.resumeFrom(lastEventId);
-    this.#replays.restart();
     this.#retryMs = this.retryMs;
     this.#hasDelivered ||= this.#latest?.hasDelivered ?? false;
     // 204 is how a server says that there is no more to come.
     const goesOn = () => Boolean(reconnect) && response.status !== 204 && this.resumable;
-    return this.#latest = new EventConnection(source, framer, this.#replays, goesOn);
+    return this.#latest = new EventConnection(source, framer, this.position, goesOn, framerOptions.onSkipped);
   }
 }
 
@@ -123,9 +126,23 @@ function eventsOf(response: Response, signal: AbortSignal): ByteSource {
   if (signal.aborted) source.cancel();
   else signal.addEventListener("abort", () => source.cancel());
   signal.throwIfAborted();
-  const type = response.headers.get("content-type");
-  if (response.status === 204 || /^text\/event-stream\s*(;|$)/i.test(type ?? "")) return source;
-  // Read as events, a login page or a JSON answer would be an empty stream that ended well.
-  const reason = `expected text/event-stream, but the server answered with ${type ?? "no Content-Type"}`;
-  throw new Disconnection("final", new DeserializationError("malformed", reason));
+  return source;
+}
+
+function holdsEvents({ status, headers }: Response): boolean {
+  return status === 204 ||
+    mediaTypeOf(lastContentType(headers.get("content-type") ?? "")) === "text/event-stream";
+}
+
+/** Read as events, a login page or a JSON answer might be an empty stream that ended well. */
+async function wrongAnswer(
+  { body, bodyUsed, headers, status }: Response,
+  attempt: Attempt,
+): Promise<Disconnection> {
+  const { error: { reason, bytes } } = await refusal({ body, bodyUsed, headers, status, ok: false }, attempt);
+  const type = headers.get("content-type") ?? "no Content-Type";
+  const error = reportsError(new TextDecoder().decode(bytes))
+    ? new DeserializationError("remote", reason, { bytes })
+    : new DeserializationError("malformed", `expected text/event-stream, got ${type}: ${reason}`, { bytes });
+  return new Disconnection("final", error, { status });
 }

@@ -36,7 +36,7 @@ async function upgradeByFetch(handshake: Handshake, attempt: Attempt, settings: 
   const socket = (response as { webSocket?: WebSocket & { accept(): void } }).webSocket;
   if (!socket) throw response.ok ? refusedWith(response.status) : await refusal(response, attempt);
   signal.removeEventListener("abort", abort);
-  const connection = new SocketConnection(socket, signal, settings);
+  const connection = new SocketConnection(socket, attempt, settings);
   socket.accept();
   if (signal.aborted) closeSocket(socket);
   return { socket, connection };
@@ -45,7 +45,7 @@ async function upgradeByFetch(handshake: Handshake, attempt: Attempt, settings: 
 function construct(handshake: Handshake, attempt: Attempt, settings: SocketSettings): Promise<Opened> {
   const socket = newSocket(handshake);
   return new Promise((resolve, reject) => {
-    const connection = new SocketConnection(socket, attempt.signal, settings);
+    const connection = new SocketConnection(socket, attempt, settings);
     socket.addEventListener("open", () => resolve({ socket, connection }));
     socket.addEventListener("error", (event) => {
       // Deno names the status in the message, and nowhere else. A browser keeps it to itself.

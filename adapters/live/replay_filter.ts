@@ -1,137 +1,175 @@
-import { DeserializationError } from "../../src/errors.ts";
+/** What the filter needs to know of one kind of message. */
+export interface MessageKind<M> {
+  /** Its {@link digestOf digest}, or nothing if it ends the stream. */
+  digest(message: M): number | undefined;
+  size(message: M): number;
+  /** A form of it that outlasts the next one. */
+  keep(message: M): M;
+  /** Whether the message that was taken last has a cursor of its own, where that is known before it is decoded. */
+  hasCursor(): boolean;
+}
 
-/** A place in a feed. Numbers and bigints rise, unless the feed starts again; strings may come in any order. */
-export type Cursor = number | bigint | string;
+interface Fingerprint {
+  readonly digest: number;
+  hasCursor: boolean;
+}
 
-/** The filter remembers between one and two times this many messages. */
-const GENERATION_SIZE = 10_000;
+interface Candidate<M> {
+  readonly message: M;
+  readonly print?: Fingerprint;
+}
+
+/** The longest replay that is recognised. A longer one is delivered again. */
+const MAX_RUN_MESSAGES = 10_000;
+const MAX_RUN_BYTES = 16 << 20;
 
 /**
- * Knows where a feed stands, and recognises what a new connection sends again.
- *
- * A message is known by its cursor and its bytes together, since a feed that starts again gives old cursors to
- * new messages. One without a cursor takes that of the message before it. Equal messages are counted, so that
- * only as many are dropped as were seen. Once a connection brings a new message at another cursor than it
- * resumed from, nothing more is dropped.
+ * Drops the run with which a new connection repeats the last messages that were delivered. Such a run is held
+ * back until it reaches the very last of them, and is delivered if it goes another way first.
  */
-export class ReplayFilter {
-  /** Where to resume. */
-  position?: Cursor;
-  /** The cursor that the caller started after, until its message shows up. */
-  #start?: Cursor;
-  /** The latest cursor on this connection, which is behind `position` during a replay. */
-  #reading?: Cursor;
-  #seen = new Generation();
-  #seenEarlier = new Generation();
-  /** What this connection has sent, for as long as it may be replaying. */
-  #resent?: Map<number, number>;
-  /** This connection's replay began before anything that is remembered. */
-  #rewound = false;
+export class ReplayFilter<M> {
+  readonly #kind: MessageKind<M>;
+  readonly #onDropped: () => void;
+  readonly #delivered: Fingerprint[] = [];
+  /** How many were delivered before the first of those. */
+  #forgotten = 0;
+  #tail?: Tail;
+  #held: Candidate<M>[] = [];
+  #heldBytes = 0;
+  /** What must go out before more is taken. The oldest is last. */
+  #released: Candidate<M>[] = [];
+  /** The message that broke a run. It may yet begin another, behind a greeting. */
+  #breaker?: Candidate<M>;
 
-  constructor(start?: Cursor) {
-    this.position = this.#start = start;
+  constructor(kind: MessageKind<M>, onDropped: () => void) {
+    this.#kind = kind;
+    this.#onDropped = onDropped;
   }
 
-  /** A new connection begins. Without a position, a replay looks just like news, and nothing is dropped. */
-  restart(): void {
-    this.#reading = this.position;
-    this.#resent = this.position === undefined ? undefined : new Map();
-    this.#rewound = false;
+  /** While it is, each message must be decoded before the next is asked for. */
+  get isWatching(): boolean {
+    return this.#tail !== undefined;
   }
 
-  /** Whether this is the cursor that the connection resumed from, and has not yet moved past. */
-  resumesAt(cursor: Cursor | undefined): boolean {
-    return this.#resent !== undefined && cursor === this.position;
+  /** How many messages wait for proof. */
+  get held(): number {
+    return this.#held.length;
   }
 
-  /**
-   * Whether the message with this {@link digestOf digest} has been here before. If not, the feed moves on to it.
-   * `inherited` says that the cursor was set by an earlier message: a heartbeat may come amid a replay.
-   */
-  isReplay(cursor: Cursor | undefined, digest: number, inherited = cursor === undefined): boolean {
-    const at = this.#reading = cursor ?? this.#reading;
-    if (at === undefined) return false;
-    const key = digestOf(`${at} ${digest}`);
-    if (this.#resent) {
-      if (!inherited && isSame(at, this.#start)) {
-        this.#start = undefined;
-        count(this.#seen.counts, key);
+  /** A connection that resumes from a cursor has opened. */
+  watch(): void {
+    this.#tail = new Tail(this.#delivered.slice(-MAX_RUN_MESSAGES));
+  }
+
+  /** No more proof will come on this connection. */
+  stopWatching(): void {
+    this.settle();
+    this.#tail = undefined;
+  }
+
+  /** Drops as much of the held run as is proven, and releases the rest. */
+  settle(): void {
+    if (this.#held.length === 0) return;
+    const proven = this.#tail?.endRun() ?? 0;
+    for (let i = 0; i < proven; i++) this.#onDropped();
+    if (proven) this.#tail = undefined;
+    this.#released = this.#held.splice(0).slice(proven).reverse();
+    this.#heldBytes = 0;
+  }
+
+  /** The delivered message of this number has turned out to have a cursor, so the feed has moved on. */
+  foundCursor(index: number): void {
+    const print = this.#delivered[index - this.#forgotten];
+    if (print) print.hasCursor = true;
+    this.#tail = undefined;
+  }
+
+  /** The next message to deliver, of those that `take` gives. */
+  next(take: () => M | undefined): M | undefined {
+    while (this.#released.length === 0) {
+      const candidate = this.#breaker ?? this.#examine(take());
+      this.#breaker = undefined;
+      if (!candidate) return;
+      const { message, print } = candidate;
+      if (print && this.#tail?.extendRun(print.digest)) {
+        this.#held.push({ message: this.#kind.keep(message), print });
+        this.#heldBytes += this.#kind.size(message);
+        if (this.#tail.isRunComplete || this.#heldBytes > MAX_RUN_BYTES) this.settle();
+      } else if (this.#held.length > 0) {
+        this.#breaker = candidate;
+        this.settle();
+      } else {
+        return this.#deliver(candidate);
       }
-      const timesSeen = this.#seen.timesOf(key) + this.#seenEarlier.timesOf(key);
-      if (timesSeen === 0 && this.#isRewind(at)) return this.#rewound = true;
-      if (count(this.#resent, key) <= timesSeen) return true;
-      if (this.#resent.size > 3 * GENERATION_SIZE) this.#resent = undefined;
     }
-    if (!inherited && !isSame(at, this.position)) this.#moveTo(at);
-    if (this.#seen.counts.size >= GENERATION_SIZE) {
-      [this.#seenEarlier, this.#seen] = [this.#seen, new Generation()];
+    return this.#deliver(this.#released.pop()!);
+  }
+
+  #examine(message: M | undefined): Candidate<M> | undefined {
+    if (message === undefined) return;
+    const digest = this.#kind.digest(message);
+    return {
+      message,
+      print: digest === undefined ? undefined : { digest, hasCursor: this.#kind.hasCursor() },
+    };
+  }
+
+  #deliver({ message, print }: Candidate<M>): M {
+    if (print?.hasCursor) this.#tail = undefined;
+    if (this.#tail) this.#tail.followsNews = true;
+    if (print && this.#delivered.push(print) === 2 * MAX_RUN_MESSAGES) {
+      this.#forgotten += this.#delivered.splice(0, MAX_RUN_MESSAGES).length;
     }
-    this.#seen.add(key, at);
-    return false;
-  }
-
-  /**
-   * Whether a number from before all that is remembered is a step back, as servers take to be safe. A feed
-   * that starts again falls most of the way to zero instead.
-   */
-  #isRewind(at: Cursor): boolean {
-    if (!isBehind(at, this.position) || Number(at) <= Number(this.position) / 2) return false;
-    const lowest = Math.min(this.#seen.lowest, this.#seenEarlier.lowest);
-    // Only some of the messages at the lowest cursor may be known.
-    return this.#rewound ? Number(at) <= lowest : Number(at) < lowest;
-  }
-
-  #moveTo(cursor: Cursor): void {
-    if (this.#rewound && isBehind(cursor, this.position)) {
-      const reason = `the feed went back from cursor ${this.position} and has a new record at ${cursor}: ` +
-        "it has started again, so the records before this one were not the replays they were taken for";
-      throw new DeserializationError("remote", reason);
-    }
-    // The feed has started again, and will come to the caller's cursor with another message.
-    if (Number(cursor) < Number(this.#start)) this.#start = undefined;
-    this.position = cursor;
-    this.#resent = undefined;
-    this.#rewound = false;
+    return message;
   }
 }
 
-/** How often each message was taken in one stretch of the feed. */
-class Generation {
-  readonly counts = new Map<number, number>();
-  /** Its lowest numeric cursor. */
-  lowest = Infinity;
+/** The last messages that were delivered, and the places among them where the current run may have begun. */
+class Tail {
+  /** A message without a cursor has come first. Another such may be news as well, so no run begins with one. */
+  followsNews = false;
+  readonly #prints: Fingerprint[];
+  readonly #places: Map<number, number[]>;
+  #starts: number[] = [];
+  #length = 0;
+  #proven = 0;
 
-  timesOf(key: number): number {
-    return this.counts.get(key) ?? 0;
+  constructor(prints: Fingerprint[]) {
+    this.#prints = prints;
+    this.#places = Map.groupBy(prints.keys(), (place) => prints[place].digest);
   }
 
-  add(key: number, cursor: Cursor): void {
-    count(this.counts, key);
-    if (isBehind(cursor, this.lowest)) this.lowest = Number(cursor);
+  /** Whether no longer run could end with the last message. */
+  get isRunComplete(): boolean {
+    return this.#starts[0] + this.#length === this.#prints.length;
   }
-}
 
-function isBehind(cursor: Cursor, other: Cursor | undefined): boolean {
-  return typeof cursor !== "string" && cursor < (other as number);
-}
+  /** Returns false if the run, with this message, stands nowhere in the tail. */
+  extendRun(digest: number): boolean {
+    const prints = this.#prints;
+    const starts = this.#length > 0
+      ? this.#starts.filter((start) => prints[start + this.#length]?.digest === digest)
+      : this.#places.get(digest)?.filter((start) => prints[start].hasCursor || !this.followsNews);
+    if (!starts?.length) return false;
+    this.#starts = starts;
+    if (starts.at(-1)! + ++this.#length === prints.length) this.#proven = this.#length;
+    return true;
+  }
 
-/** A numeric cursor that was saved as text is still the same cursor. */
-function isSame(cursor: Cursor, other: Cursor | undefined): boolean {
-  return other !== undefined && String(cursor) === String(other);
-}
-
-function count(counts: Map<number, number>, key: number): number {
-  const times = (counts.get(key) ?? 0) + 1;
-  counts.set(key, times);
-  return times;
+  /** Returns how many of the run's first messages repeat the tail up to its end. */
+  endRun(): number {
+    const proven = this.#proven;
+    this.#length = this.#proven = 0;
+    return proven;
+  }
 }
 
 /** 53 bits from two multiplicative hashes, so that a message of any size takes the same room. */
-export function digestOf(units: string | ArrayLike<number>, start = 0, end = units.length): number {
+export function digestOf(label: string, bytes: Uint8Array, start = 0, end = bytes.length): number {
   let low = end - start;
   let high = ~low;
-  for (let i = start; i < end; i++) {
-    const unit = typeof units === "string" ? units.charCodeAt(i) : units[i];
+  for (let i = start - label.length; i < end; i++) {
+    const unit = i < start ? label.charCodeAt(start - i - 1) : bytes[i];
     low = Math.imul(low ^ (low >>> 15) ^ unit, 0x85ebca6b);
     high = Math.imul(high ^ (high >>> 13), 0xc2b2ae35) + low | 0;
   }

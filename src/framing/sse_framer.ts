@@ -51,6 +51,8 @@ class PendingEvent {
 /** Reads a line at a time into a pending event, which a blank line turns into a frame. */
 export class SseFramer implements Framer {
   readonly enforcesLimit = true;
+  /** The pending event's data lines, joined. */
+  readonly buffer = new ByteBuffer();
   /** The id as of the last complete event, even one that gave no message. */
   lastEventId = "";
   /** Whether the latest event had an `id` field, and did not just inherit its id. */
@@ -59,8 +61,6 @@ export class SseFramer implements Framer {
   readonly #marker?: Uint8Array;
   readonly #names?: readonly string[];
   readonly #onSkipped?: () => void;
-  /** The pending event's data lines, joined. */
-  readonly #data = new ByteBuffer();
   #event?: PendingEvent;
   /** Replaced, never changed, since earlier frames still refer to it. */
   #details: { event: string; id: string; retry?: number } = { event: "message", id: "" };
@@ -102,6 +102,7 @@ export class SseFramer implements Framer {
 
   next(input: ByteBuffer, boundary: Boundary): Frame | "end" | undefined {
     if (!(this.#started ||= passTextStart(input, boundary))) return;
+    if (!this.#event) this.buffer.start = this.buffer.end;
     while (input.start < input.end) {
       if (this.#afterCr) {
         this.#afterCr = false;
@@ -158,7 +159,7 @@ export class SseFramer implements Framer {
     const length = end - input.start;
     if (field !== "data" || length <= "data".length) return length > Math.max(this.#limit, MIN_LINE_LIMIT);
     const start = valueStart(input, field, end);
-    if (this.#event?.dataLines) return this.#data.length + 1 + end - start > this.#limit;
+    if (this.#event?.dataLines) return this.buffer.length + 1 + end - start > this.#limit;
     // The end marker is no message, so it may be longer than the limit.
     return end - start > this.#limit && (!this.#marker || length > MIN_LINE_LIMIT + this.#marker.length);
   }
@@ -184,7 +185,7 @@ export class SseFramer implements Framer {
   }
 
   #beginEvent(input: ByteBuffer): PendingEvent {
-    this.#data.start = this.#data.end;
+    this.buffer.start = this.buffer.end;
     this.eventHasId = false;
     return new PendingEvent(input.base + input.start, this.#line);
   }
@@ -205,7 +206,7 @@ export class SseFramer implements Framer {
       return "end";
     }
     // `overflows` is lenient with a document and with what might have been the marker.
-    const tooLarge = overflows || this.#data.length + (event.dataLines ? 1 : 0) + end - start > this.#limit;
+    const tooLarge = overflows || this.buffer.length + (event.dataLines ? 1 : 0) + end - start > this.#limit;
     event.isDocument ||= bare;
     event.dataLines++;
 
@@ -218,8 +219,8 @@ export class SseFramer implements Framer {
       this.#line += 2;
       return this.#dispatch(new Frame(input, start, end));
     }
-    if (event.dataLines > 1) this.#data.append(NEWLINE);
-    this.#data.append(input.bytes.subarray(start, end));
+    if (event.dataLines > 1) this.buffer.append(NEWLINE);
+    this.buffer.append(input.bytes.subarray(start, end));
     if (tooLarge) return this.#dropEvent(event);
   }
 
@@ -244,7 +245,7 @@ export class SseFramer implements Framer {
     if (event.dropped) return;
     event.dropped = true;
     const frame = this.#frameOf(event).rejectTooLarge(this.#limit);
-    this.#data.end = frame.end;
+    this.buffer.end = frame.end;
     return this.#senderError(event, frame) ?? (event.name && !this.#wants(event) ? this.#skip() : frame);
   }
 
@@ -285,7 +286,7 @@ export class SseFramer implements Framer {
   }
 
   /** The event's frame, with its position and details. */
-  #frameOf(event: PendingEvent, frame = new Frame(this.#data, this.#data.start, this.#data.end)): Frame {
+  #frameOf(event: PendingEvent, frame = new Frame(this.buffer, this.buffer.start, this.buffer.end)): Frame {
     const name = event.name || "message";
     if (name !== this.#details.event) this.#details = { ...this.#details, event: name };
     frame.offset = event.offset;

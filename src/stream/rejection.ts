@@ -54,7 +54,7 @@ function detached(text: string): string {
 }
 
 /** Until an error's stack is read, it holds the `this` of every call in it, and so the stream and its buffers. */
-function released<E>(error: E): E {
+export function released<E>(error: E): E {
   if (error instanceof Error) void error.stack;
   return error;
 }

@@ -2,9 +2,11 @@
 import { bothCases } from "./both_cases.ts";
 import { eventCases } from "./event_cases.ts";
 import { feedsAt } from "./plans.ts";
+import { replayCases } from "./replay_cases.ts";
+import { sendCases } from "./send_cases.ts";
 import { socketCases } from "./socket_cases.ts";
 
-export const cases = { ...bothCases, ...socketCases, ...eventCases };
+export const cases = { ...bothCases, ...socketCases, ...eventCases, ...replayCases, ...sendCases };
 const unhandled: unknown[] = [];
 addEventListener("unhandledrejection", (event: PromiseRejectionEvent) => unhandled.push(event.reason));
 

@@ -1,6 +1,6 @@
-import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { assert, assertEquals, assertRejects, assertStringIncludes, assertThrows } from "@std/assert";
 import { type EventSourceOptions, Framing, fromEventSource, SimpleStringSchema } from "../../mod.ts";
-import { drain } from "../support/streams.ts";
+import { drain, text } from "../support/streams.ts";
 import { type Cases, type OpenFeed, QUICKLY as reconnect, type Reply, tick, ticks, upTo } from "./plans.ts";
 
 const strings = new SimpleStringSchema();
@@ -64,11 +64,20 @@ export const eventCases: Cases = {
     assertEquals((await follow(open, replies, { reconnect: false })).code, "truncated");
   },
 
-  async "an end marker or an error with no newline is final"(open) {
-    const done = await follow(open, ["id: 1\ndata: a\n\ndata: [DONE]"], { framing: untilDone });
-    assertEquals([done.data, done.code, done.sent.length], ["a", undefined, 1]);
-    const failed = await follow(open, ["id: 1\ndata: a\n\nevent: error\ndata: no"]);
-    assertEquals([failed.data, failed.code, failed.sent.length], ["a", "remote", 1]);
+  async "a sloppy end marker or an error is final, even with no newline"(open) {
+    const endings = {
+      "data: [DONE]": undefined,
+      "data: [DONE] \r\n": undefined,
+      "event: error\ndata: no": "remote",
+      "error: no": "remote",
+      'error: {"message":"context is full"}\n\ndata: [DONE]\n\n': "remote",
+    };
+    for (const [ending, expected] of Object.entries(endings)) {
+      const { data, code, sent } = await follow(open, [`id: 1\ndata: a\n\n${ending}`], {
+        framing: untilDone,
+      });
+      assertEquals([data, code, sent.length], ["a", expected, 1], ending);
+    }
   },
 
   async "an event that gives no record moves the id, and an empty id clears it"(open) {
@@ -81,10 +90,10 @@ export const eventCases: Cases = {
     assertEquals([data, sent], ["a b", [undefined, "1", "2", undefined]]);
   },
 
-  async "an id goes back in UTF-8, and a cut replay does not move it back"(open) {
+  async "an id goes back in UTF-8, and a replay does not move it back"(open) {
     const { data, sent } = await follow(open, [
       "id: 1\ndata: a\n\nid: é🍷\ndata: b\n\n",
-      "id: 1\ndata: a\n\n",
+      "id: 1\ndata: a\n\nid: é🍷\ndata: b\n\n",
     ]);
     assertEquals([data, sent], ["a b", [undefined, "é🍷", "é🍷"]]);
   },
@@ -98,12 +107,6 @@ export const eventCases: Cases = {
     assertEquals((await follow(open, repeated)).data, "a b b");
   },
 
-  async "news without an id neither ends a replay nor moves the id back"(open) {
-    const [a, b, c] = ["a", "b", "c"].map((data, i) => `id: ${i + 1}\ndata: ${data}\n\n`);
-    const { data, sent } = await follow(open, [a + b, `${a}data: x\n\n`, `${a}data: y\n\n${b}${c}`]);
-    assertEquals([data, sent], ["a b x y c", [undefined, "2", "2", "3"]]);
-  },
-
   async "starts after a saved id"(open) {
     for (const options of [{ lastEventId: "7" }, { headers: { "Last-Event-ID": "7" } }]) {
       const { data, sent } = await follow(
@@ -111,7 +114,7 @@ export const eventCases: Cases = {
         ["id: 7\ndata: old\n\ndata: a\n\nid: 8\ndata: b\n\n"],
         options,
       );
-      assertEquals([data, sent], ["a b", ["7", "8"]]);
+      assertEquals([data, sent], ["old a b", ["7", "8"]]);
       assertEquals((await follow(open, ["data: a\n\n"], options)).data, "a");
       assertEquals((await follow(open, ["id: 6\ndata: a\n\n", "id: 7\ndata: b\n\n"], options)).data, "a b");
     }
@@ -146,13 +149,24 @@ export const eventCases: Cases = {
     }
   },
 
-  async "a page that is no event stream is an error"(open) {
-    const { code, sent } = await follow(open, [{
-      status: 200,
-      headers: { "content-type": "text/html" },
-      body: "<p>",
-    }]);
-    assertEquals([code, sent.length], ["malformed", 1]);
+  async "an answer that is no event stream is an error that keeps the server's text"(open) {
+    for (
+      const [type, body, code] of [
+        ["text/html", "<p>Sign in", "malformed"],
+        ["application/json", '{"choices":[]}', "malformed"],
+        ["application/json", '{"error":{"message":"no model is loaded"}}', "remote"],
+      ]
+    ) {
+      const feed = await open([{ status: 200, headers: { "content-type": type }, body }]);
+      const { error } = await drain(fromEventSource(feed.url, strings, { reconnect }));
+      assertEquals([error?.code, text(error?.bytes), (await feed.visits()).length], [code, body, 1]);
+      assertStringIncludes(error!.message, body);
+    }
+  },
+
+  async "of two media types the last counts"(open) {
+    const headers = { "content-type": "application/json, text/event-stream" };
+    assertEquals((await follow(open, [{ status: 200, headers, body: "data: a\n\n" }])).data, "a");
   },
 
   async "a fetch that fails is retried, and its error does not bring the URL along"(open) {

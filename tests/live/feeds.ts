@@ -2,21 +2,25 @@
 import { Buffer } from "node:buffer";
 import { serveOnDeno } from "../support/runtimes.ts";
 import { sleep } from "../support/streams.ts";
-import { type Plan, type Reply, tick } from "./plans.ts";
-import { type Peer, serveWire, type Visit } from "./wire.ts";
+import { type Plan, randomBelow, type Reply, tick } from "./plans.ts";
+import { type Peer, serveWire } from "./wire.ts";
 
-/** POST a plan to get its feed's URL; GET `/<its number>` for the visits so far. */
+/** POST a plan to get its feed's URL. GET `/<its number>` for the visits so far, and PUT to end their deafness. */
 export async function serveFeeds() {
-  const feeds: { handle: (peer: Peer, turn: number) => unknown; visits: Visit[] }[] = [];
+  const feeds: { handle: (peer: Peer, turn: number) => unknown; peers: Peer[] }[] = [];
   const wire = await serveWire((peer) => {
-    const { handle, visits } = feeds[Number(peer.url.pathname.split("/")[1])];
-    handle(peer, visits.push(peer.visit) - 1);
+    const { handle, peers } = feeds[Number(peer.url.pathname.split("/")[1])];
+    handle(peer, peers.push(peer) - 1);
   });
   const control = serveOnDeno(async (request) => {
-    if (request.method === "GET") return Response.json(feeds[+new URL(request.url).pathname.slice(1)].visits);
-    return new Response(
-      wire.url + (feeds.push({ handle: handlerOf(await request.json() as Plan), visits: [] }) - 1),
-    );
+    if (request.method === "POST") {
+      return new Response(
+        wire.url + (feeds.push({ handle: handlerOf(await request.json() as Plan), peers: [] }) - 1),
+      );
+    }
+    const { peers } = feeds[+new URL(request.url).pathname.slice(1)];
+    if (request.method === "PUT") peers.forEach((peer) => peer.listen(true));
+    return Response.json(peers.map((peer) => peer.visit));
   });
   return {
     url: control.url,
@@ -32,10 +36,11 @@ function handlerOf(plan: Plan): (peer: Peer, turn: number) => unknown {
   return "cuts" in plan ? cutting(plan) : (peer) => flood(peer, plan);
 }
 
-function reply(peer: Peer, { status, headers, body, send = [], then = 1000, reason }: Reply): void {
+function reply(peer: Peer, { status, headers, body, send = [], then = 1000, reason, deaf }: Reply): void {
   if (status) return peer.refuse(status, headers, body);
   if (then === "no answer") return;
   peer.accept();
+  if (deaf) peer.listen(false);
   for (const each of send) peer.write(peer.wrap(typeof each === "string" ? each : Uint8Array.from(each)));
   if (then === "cut") peer.cut();
   else if (then !== "stay open") peer.close(then, reason);
@@ -51,9 +56,7 @@ function messageOf(peer: Peer, n: number, padding?: number, withId = true): Buff
 }
 
 function cutting({ cuts, count, seed, rewind, idEvery = 1 }: Extract<Plan, { cuts: number }>) {
-  const random = (
-    below: number,
-  ) => (seed = Math.imul(seed, 1664525) + 1013904223 >>> 0, (seed >>> 8) % below);
+  const random = randomBelow(seed);
   const points = Array.from({ length: cuts }, () => 1 + random(count - 1)).sort((a, b) => a - b);
   return (peer: Peer, turn: number): void => {
     const cursor = cursorOf(peer);

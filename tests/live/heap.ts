@@ -16,6 +16,8 @@ for await (const { n } of stream) {
   if (n !== ++count) throw new Error(`Expected record ${count}, got ${n}`);
   if (n % 4 === 0) await sleep(1);
   if (n % 200 !== 0) continue;
+  // The second collection waits for the first to free its buffers.
+  gc();
   gc();
   const { heapUsed, external } = Deno.memoryUsage();
   held.push(heapUsed + external);

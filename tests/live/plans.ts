@@ -15,6 +15,8 @@ export interface Reply {
   /** A number is an orderly end, and a WebSocket's close code. The default is 1000. */
   readonly then?: number | "cut" | "stay open" | "no answer";
   readonly reason?: string;
+  /** Reads nothing until the test calls `listen`. */
+  readonly deaf?: boolean;
 }
 
 export type Plan =
@@ -29,6 +31,7 @@ export interface Feed {
   readonly url: string;
   /** The connections so far, once they pass the test. */
   visits(until?: (visits: Visit[]) => unknown): Promise<Visit[]>;
+  listen(): Promise<unknown>;
 }
 
 export type OpenFeed = (plan: Plan) => Promise<Feed>;
@@ -41,11 +44,17 @@ export const numbers = (records: { n: number }[]) => records.map(({ n }) => n);
 export const upTo = (count: number) => Array.from({ length: count }, (_, i) => i + 1);
 export const QUICKLY = { initialDelayMs: 1, maxDelayMs: 2 };
 
+/** Seeded whole numbers from 0 to just below the argument. */
+export function randomBelow(seed: number): (below: number) => number {
+  return (below) => (seed = Math.imul(seed, 1664525) + 1013904223 >>> 0, (seed >>> 8) % below);
+}
+
 export function feedsAt(control: string): OpenFeed {
   return async (plan) => {
     const url = await (await fetch(control, { method: "POST", body: JSON.stringify(plan) })).text();
     return {
       url,
+      listen: async () => await (await fetch(control + url.split("/").at(-1), { method: "PUT" })).text(),
       async visits(until = () => true) {
         for (let tries = 0;; tries++) {
           const visits = await (await fetch(control + url.split("/").at(-1))).json() as Visit[];

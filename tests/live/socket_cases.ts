@@ -6,26 +6,14 @@ import {
   JsonDeserializationSchema,
   SimpleStringSchema,
   Types,
-  type WebSocketOptions,
 } from "../../mod.ts";
 import { bytes, drain, sleep } from "../support/streams.ts";
-import { type Cases, numbers, type OpenFeed, QUICKLY as reconnect, ticks, upTo } from "./plans.ts";
+import { type Cases, numbers, QUICKLY as reconnect, ticks, upTo } from "./plans.ts";
 
 const send = (...ns: number[]) => ns.map((n) => `{"n":${n}}`);
 const at = (url: string) => (cursor?: Cursor) => `${url.replace("http", "ws")}?cursor=${cursor ?? ""}`;
 const cursor = ({ n }: { n: number }) => n;
 const strings = new SimpleStringSchema();
-const numberOf = (text: string) => parseInt(text);
-
-/** Follows a feed whose messages begin with their cursor. Each connection but the last is cut. */
-async function follow(open: OpenFeed, connections: string[][], options: WebSocketOptions<string> = {}) {
-  const last = connections.length - 1;
-  const feed = await open(connections.map((send, i) => ({ send, then: i < last ? "cut" : 1000 })));
-  const outcome = await drain(
-    fromWebSocket(at(feed.url), strings, { reconnect, cursor: numberOf, ...options }),
-  );
-  return { ...outcome, asked: (await feed.visits()).map(({ target }) => numberOf(target.split("=")[1])) };
-}
 
 export const socketCases: Cases = {
   async "text, binary and empty messages are each one message"(open) {
@@ -77,7 +65,13 @@ export const socketCases: Cases = {
     const feed = await open([{ send: send(7, 8), then: "stay open" }]);
     const subscribe = (from?: Cursor) => ["hello", `from ${from}`];
     for await (
-      const { n } of fromWebSocket(feed.url, ticks, { cursor, after: 7, subscribe, protocols: ["v2", "v1"] })
+      const { n } of fromWebSocket(feed.url, ticks, {
+        cursor,
+        after: 7,
+        replays: "cursor",
+        subscribe,
+        protocols: ["v2", "v1"],
+      })
     ) {
       assertEquals(n, 8);
       break;
@@ -85,86 +79,6 @@ export const socketCases: Cases = {
     const [{ received, closeCode, headers }] = await feed.visits(([visit]) => visit.closed);
     assertEquals([received, closeCode], [["hello", "from 7"], 1000]);
     assertEquals(headers["sec-websocket-protocol"].split(/, ?/), ["v2", "v1"]);
-  },
-
-  async "records that share a cursor are neither lost nor repeated"(open) {
-    const feed = await open([
-      { send: ["1a", "2a", "2b"], then: "cut" },
-      { send: ["2a"], then: "cut" },
-      { send: ["2a", "2b", "2c", "3a", "3b", "1z"] },
-    ]);
-    const stream = fromWebSocket(at(feed.url), strings, { reconnect, cursor: (text) => BigInt(text[0]) });
-    assertEquals(await Array.fromAsync(stream), ["1a", "2a", "2b", "2c", "3a", "3b", "1z"]);
-  },
-
-  async "a feed that starts again loses nothing, and resumes from its new cursor"(open) {
-    const restarts = [
-      [["1a", "2a", "3a"], ["1b", "2b", "3b", "4b"]],
-      [["1a"], ["1b"], ["1c"]],
-      [["900a", "901a"], ["0b", "1b"]],
-      [["7a", "8a", "9a"], ["8b", "9b"]],
-    ];
-    for (const cursor of [numberOf, (text: string) => String(numberOf(text))]) {
-      for (const connections of restarts) {
-        const { records, error, asked } = await follow(open, connections, { cursor });
-        assertEquals([records, error], [connections.flat(), undefined]);
-        assertEquals(asked.at(-1), numberOf(connections.at(-2)!.at(-1)!));
-      }
-    }
-    const { records, asked } = await follow(open, [["8a", "9a"], ["1b", "2b"], ["1b", "2b", "3b"]]);
-    assertEquals([records, asked.at(-1)], [["8a", "9a", "1b", "2b", "3b"], 2]);
-  },
-
-  async "a feed that started again between two runs loses nothing"(open) {
-    const { records } = await follow(open, [["1b", "2b"], ["3b", "4b"]], { after: 3 });
-    assertEquals(records, ["1b", "2b", "3b", "4b"]);
-  },
-
-  async "a step back to before the first record is a replay, or else an error"(open) {
-    assertEquals((await follow(open, [["98a", "99a", "100a", "101a"]], { after: 100 })).records, ["101a"]);
-    const taken = ["90b", "91a", "92a"];
-    const rewound = await follow(open, [taken, ["89a", "90a", ...taken, "93a"]]);
-    assertEquals([rewound.records, rewound.error], [[...taken, "93a"], undefined]);
-    const { records, error } = await follow(open, [taken, ["89c", "90c", "91c"]], { onError: "skip" });
-    assertEquals([records, error?.code], [taken, "remote"]);
-    assertStringIncludes(error!.message, "started again");
-  },
-
-  async "past what is remembered, a step back is still a replay, and a restart still news"(open) {
-    const run = (from: number, to: number, life: string) => upTo(to).slice(from - 1).map((n) => n + life);
-    const connections = [run(1, 51_000, "a"), run(30_000, 51_001, "a"), run(1, 3, "b")];
-    const lines = connections.map((records) => [`${records.join("\n")}\n`]);
-    const { records } = await follow(open, lines, { framing: Framing.lines() });
-    assertEquals(records.join(), [...run(1, 51_001, "a"), ...connections[2]].join());
-  },
-
-  async "the record at the cursor is a replay in any envelope"(open) {
-    const sent = (time: number, ...ns: number[]) => ns.map((n) => `{"n":${n},"sentAt":${time}}`);
-    const feed = await open([{ send: sent(1, 1, 2), then: "cut" }, { send: sent(2, 2, 3) }]);
-    const stream = fromWebSocket(at(feed.url), ticks, { reconnect, cursor });
-    assertEquals(numbers(await Array.fromAsync(stream)), [1, 2, 3]);
-  },
-
-  async "news without a cursor does not end a replay"(open) {
-    const connections = [["1a", "2a", "3a"], ["1a", "#hi", "2a", "3a", "4a"]];
-    for (const cursorOf of [numberOf, String]) {
-      const { records } = await follow(open, connections, {
-        cursor: (text) => text[0] === "#" ? null : cursorOf(text),
-      });
-      assertEquals(records, ["1a", "2a", "3a", "#hi", "4a"]);
-    }
-  },
-
-  async "a string cursor has no order, and a record may have no cursor"(open) {
-    const feed = await open([{ send: ["z", "m", "#1"], then: "cut" }, {
-      send: ["#hi", "z", "m", "#1", "#2", "a"],
-    }]);
-    const stream = fromWebSocket(at(feed.url), strings, {
-      reconnect,
-      cursor: (text) => text[0] === "#" ? null : text,
-    });
-    assertEquals(await Array.fromAsync(stream), ["z", "m", "#1", "#hi", "#2", "a"]);
-    assertStringIncludes((await feed.visits())[1].target, "?cursor=m");
   },
 
   async "a cursor of 0, one past 2^53, and one that was saved as text"(open) {
@@ -180,7 +94,11 @@ export const socketCases: Cases = {
       2n ** 53n,
       2n ** 53n + 1n,
     ]);
-    const resumed = fromWebSocket(at(feed.url), longs, { ...options, after: "9007199254740992" });
+    const resumed = fromWebSocket(at(feed.url), longs, {
+      ...options,
+      replays: "cursor",
+      after: "9007199254740992",
+    });
     assertEquals(await Array.fromAsync(resumed), [2n ** 53n + 1n]);
   },
 

@@ -13,8 +13,10 @@ export interface Visit {
   readonly target: string;
   readonly headers: Record<string, string>;
   readonly time: number;
-  /** The request's body, or each WebSocket message. */
+  /** The request's body, or the start of each WebSocket message. */
   readonly received: string[];
+  /** How many of those messages were binary. */
+  binaries: number;
   closeCode?: number;
   closed?: boolean;
 }
@@ -35,7 +37,14 @@ export class Peer {
     const fields = lines.map((line) => line.split(/: (.*)/)).map((
       [name, value],
     ) => [name.toLowerCase(), value]);
-    this.visit = { method, target, headers: Object.fromEntries(fields), time: Date.now(), received: [] };
+    this.visit = {
+      method,
+      target,
+      headers: Object.fromEntries(fields),
+      time: Date.now(),
+      received: [],
+      binaries: 0,
+    };
     this.url = new URL(target, "http://127.0.0.1");
     this.isSocket = "upgrade" in this.visit.headers;
     this.#tcp = tcp;
@@ -46,6 +55,11 @@ export class Peer {
 
   get isOpen(): boolean {
     return !this.#ending && !this.visit.closed;
+  }
+
+  listen(on: boolean): void {
+    if (on) this.#tcp.resume();
+    else this.#tcp.pause();
   }
 
   refuse(status: number, headers: Record<string, string> = {}, body = ""): void {
@@ -106,15 +120,23 @@ export class Peer {
     this.#tcp.write(`HTTP/1.1 ${status} -\r\n${lines.join("")}\r\n`);
   }
 
-  /** The tests' clients send only frames of up to 125 bytes. */
   #receive(chunk: Buffer): void {
     if (!this.isSocket) return void (chunk.length && this.visit.received.push(chunk.toString()));
     this.#input = Buffer.concat([this.#input, chunk]);
-    for (let end; this.#input.length >= (end = 6 + (this.#input[1] & 0x7f));) {
+    while (this.#input.length >= 6) {
       const frame = this.#input;
-      const payload = Buffer.from(frame.subarray(6, end).map((byte, i) => byte ^ frame[2 + i % 4]));
+      const short = frame[1] & 0x7f;
+      const start = short < 126 ? 6 : short === 126 ? 8 : 14;
+      if (frame.length < start) return;
+      const end = start +
+        (short < 126 ? short : short === 126 ? frame.readUInt16BE(2) : frame.readUInt32BE(6));
+      if (frame.length < end) return;
+      const masked = frame.subarray(start, Math.min(end, start + 125));
+      const payload = Buffer.from(masked.map((byte, i) => byte ^ frame[start - 4 + i % 4]));
+      const opcode = frame[0] & 0xf;
       this.#input = frame.subarray(end);
-      if ((frame[0] & 0xf) !== OPCODES.close) this.visit.received.push(payload.toString());
+      if (opcode === OPCODES.binary) this.visit.binaries++;
+      if (opcode !== OPCODES.close) this.visit.received.push(payload.toString());
       else this.close(this.visit.closeCode = payload.length ? payload.readUInt16BE() : 1005);
     }
   }
