@@ -5,93 +5,117 @@ import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { Frame } from "../../framing/frame.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { toBase64 } from "../../text/base64.ts";
-import { charge, room } from "../../weight.ts";
+import { charge } from "../../weight.ts";
 import { DatumInput, malformed } from "../avro/datum_input.ts";
 import type { Node } from "../avro/node.ts";
 import { CONNECT_DECIMAL, type ConnectColumns, type ConnectField } from "./connect_schema.ts";
 
-/** Text is moved to the buffer at this length, since each piece of it takes more memory than its characters. */
-const PENDING_CHARACTERS = 8192;
+/** Text is made and moved to the buffer this much at a time. Base64 needs a multiple of three. */
+const PIECE = 3 * 2048;
 
 /** The datum that fills `frame` from `start` on, as a message of JSON. */
 export function avroAsJson(schema: Node, frame: Frame, start: number): Frame {
-  const cursor = new DatumInput(frame.buffer, start, frame.end);
-  const buffer = new ByteBuffer();
-  let pending = "";
-
-  function flush(): void {
-    // A buffer that grows holds its old bytes and its new ones at once.
-    charge(3 * pending.length);
-    buffer.append(encodeUtf8(pending));
-    pending = "";
-  }
-
-  function write(node: Node, depth: number): void {
-    if (depth > MAX_DEPTH) throw tooDeep();
-    if (pending.length > PENDING_CHARACTERS) flush();
-    if (node.type === "union") node = node.branches[cursor.index(node.branches.length, "branch")];
-    let separator = "";
-    if (node.type === "record") {
-      pending += "{";
-      for (const field of node.fields) {
-        pending += `${separator}${JSON.stringify(field.name)}:`;
-        write(field.node, depth + 1);
-        separator = ",";
-      }
-      pending += "}";
-    } else if (node.type === "array" || node.type === "map") {
-      const isMap = node.type === "map";
-      pending += isMap ? "{" : "[";
-      for (let count; (count = cursor.count(node.items.minBytes + Number(isMap))) > 0;) {
-        for (; count > 0; count--, separator = ",") {
-          pending += isMap ? `${separator}${quoted(cursor.string())}:` : separator;
-          write(node.items, depth + 1);
-        }
-      }
-      pending += isMap ? "}" : "]";
-    } else pending += scalarText(node, cursor);
-  }
-
-  write(schema, 0);
-  if (cursor.at !== frame.end) {
-    throw malformed(`the datum ends ${frame.end - cursor.at} bytes before its message does`);
-  }
-  flush();
-  return new Frame(buffer, buffer.start, buffer.end);
+  const input = new DatumInput(frame.buffer, start, frame.end);
+  const out = new JsonOutput();
+  respell(schema, input, out, 0);
+  if (input.at === frame.end) return out.finish();
+  throw malformed(`the datum ends ${frame.end - input.at} bytes before its message does`);
 }
 
-function scalarText(node: Node, cursor: DatumInput): string {
+function respell(node: Node, input: DatumInput, out: JsonOutput, depth: number): void {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  if (node.type === "union") node = node.branches[input.index(node.branches.length, "branch")];
   switch (node.type) {
+    case "null":
+      return out.write("null");
     case "boolean":
-      return String(cursor.boolean());
+      return out.write(String(input.boolean()));
     case "int":
-      return String(cursor.int());
+      return out.write(String(input.int()));
     case "long":
-      return String(cursor.long());
+      return out.write(String(input.long()));
     case "float":
-      return floatText(shortestOf(cursor.float()));
+      return out.write(floatText(shortestOf(input.float())));
     case "double":
-      return floatText(cursor.double());
+      return out.write(floatText(input.double()));
     case "string":
-      return quoted(cursor.string());
+      return out.string(input.string());
     case "enum":
-      return quoted(node.symbols[cursor.index(node.symbols.length, "symbol")]);
+      return out.string(node.symbols[input.index(node.symbols.length, "symbol")]);
     case "bytes":
     case "fixed": {
-      const start = cursor.take(node.type === "fixed" ? node.size : cursor.length());
-      return `"${toBase64(cursor.bytes.subarray(start, cursor.at))}"`;
+      const start = input.take(node.type === "fixed" ? node.size : input.length());
+      return out.base64(input.bytes.subarray(start, input.at));
+    }
+    case "record":
+      out.write("{");
+      for (let i = 0; i < node.fields.length; i++) {
+        out.next(i, node.fields[i].name);
+        respell(node.fields[i].node, input, out, depth + 1);
+      }
+      return out.write("}");
+    case "array":
+    case "map": {
+      const isMap = node.type === "map";
+      out.write(isMap ? "{" : "[");
+      for (
+        let i = 0, left = 0;
+        left > 0 || (left = input.count(node.items.minBytes + Number(isMap))) > 0;
+        i++, left--
+      ) {
+        out.next(i, isMap ? input.string() : undefined);
+        respell(node.items, input, out, depth + 1);
+      }
+      return out.write(isMap ? "}" : "]");
     }
   }
-  return "null";
 }
 
-/** Each character may become an escape of six. */
-function quoted(text: string): string {
-  if (text.length * 6 <= room()) return JSON.stringify(text);
-  let length = text.length;
-  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) < 0x20) length += 5;
-  charge(length);
-  return JSON.stringify(text);
+/** Collects JSON, and charges it as it grows. */
+class JsonOutput {
+  readonly #buffer = new ByteBuffer();
+  #pending = "";
+
+  write(text: string): void {
+    if ((this.#pending += text).length > PIECE) this.#flush();
+  }
+
+  /** Starts an array's element, or an object's member. */
+  next(position: number, key?: string): void {
+    if (position > 0) this.write(",");
+    if (key === undefined) return;
+    this.string(key);
+    this.write(":");
+  }
+
+  /** A surrogate pair that is cut in two becomes two escapes, which read back as the pair. */
+  string(text: string): void {
+    if (text.length <= PIECE) return this.write(JSON.stringify(text));
+    this.write('"');
+    for (let at = 0; at < text.length; at += PIECE) {
+      this.write(JSON.stringify(text.slice(at, at + PIECE)).slice(1, -1));
+    }
+    this.write('"');
+  }
+
+  base64(bytes: Uint8Array): void {
+    this.write('"');
+    for (let at = 0; at < bytes.length; at += PIECE) this.write(toBase64(bytes.subarray(at, at + PIECE)));
+    this.write('"');
+  }
+
+  finish(): Frame {
+    this.#flush();
+    return new Frame(this.#buffer, this.#buffer.start, this.#buffer.end);
+  }
+
+  #flush(): void {
+    const bytes = encodeUtf8(this.#pending);
+    // The buffer doubles as it grows.
+    charge(2 * bytes.length);
+    this.#buffer.append(bytes);
+    this.#pending = "";
+  }
 }
 
 /** Java prints a float with the fewest digits that read back as it. */

@@ -5,7 +5,7 @@ import { Mismatch, show } from "../../types/mismatch.ts";
 import type { DataType } from "../../types/shape.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
-import { BUFFER, charge, ENTRY } from "../../weight.ts";
+import { BUFFER, charge, rewind, weighed } from "../../weight.ts";
 import type { Envelope } from "../json/envelope.ts";
 import { startsNumber } from "../json/scalars.ts";
 import type { ChangeOptions, ChangeSource } from "./change.ts";
@@ -53,6 +53,8 @@ const KINDS = /* @__PURE__ */ new Map<string, "INSERT" | "UPDATE_AFTER" | "DELET
 const NO_ROWS =
   /^(CREATE|ALTER|ERASE|RENAME|[CD]INDEX|DDL|QUERY|GTID|XA(COMMIT|ROLLBACK)|M?HEARTBEAT|TRANSACTION(BEGIN|END)|TIDB_WATERMARK)$/;
 
+const NEEDS_UPSERT = "set upsert to read updates without them";
+
 function canal(binary: Hint["binary"]): Dialect {
   return (type, { upsert, wants }) => {
     const readRow = rowReader(type, canalSpelling);
@@ -75,18 +77,25 @@ function canal(binary: Hint["binary"]): Dialect {
 
       const notes = { hintFor: hinter(source, binary) };
       const rows = message.objects("data") ?? message.lacks("data", "an array of rows");
-      const old = kind === "UPDATE_AFTER" && !upsert ? message.objects("old") ?? [] : undefined;
-      return rows.flatMap((row, i): Changes => {
+      const olds = kind === "UPDATE_AFTER" && !upsert ? message.objects("old") ?? [] : undefined;
+      const changes: Changes = [];
+      for (let i = 0; i < rows.length; i++) {
+        const weight = weighed();
+        const [row, old] = [rows.at(i), olds?.at(i)];
+        const indexes = weighed() - weight;
         if (!row) throw message.error(new Mismatch("a row", "null").under(i).under("data"));
-        const change = { kind, value: readRow(row, notes), source };
-        if (!old) return [change];
-        if (!old[i]) {
-          const advice = "set upsert to read updates without them";
-          throw message.error(new Mismatch("the row's old values", "nothing", advice).under(i).under("old"));
+        const value = readRow(row, notes);
+        if (old) changes.push({ kind: "UPDATE_BEFORE", value: readRow(old.fillFrom(row), notes), source });
+        else if (olds) {
+          throw message.error(
+            new Mismatch("the row's old values", "nothing", NEEDS_UPSERT).under(i).under("old"),
+          );
         }
-        charge(ENTRY * row.members.size);
-        return [{ kind: "UPDATE_BEFORE", value: readRow(old[i].fillFrom(row), notes), source }, change];
-      });
+        changes.push({ kind, value, source });
+        // The indexes of the two rows are done with.
+        rewind(weighed() - indexes);
+      }
+      return changes;
     };
   };
 }

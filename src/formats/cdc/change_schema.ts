@@ -11,7 +11,6 @@ import { Types } from "../../types/types.ts";
 import { validatorOf } from "../../types/wrappers.ts";
 import { valueOf } from "../../validators/result.ts";
 import { forDecoded, typeToDecode } from "../../validators/reading.ts";
-import { charge, ELEMENT, OBJECT, SLOT } from "../../weight.ts";
 import { Cursor } from "../json/cursor.ts";
 import { Envelope } from "../json/envelope.ts";
 import { JSON_LINES, jsonFramingFor } from "../json/framings.ts";
@@ -67,7 +66,6 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
     columns?: ConnectColumns,
   ): void | Promise<void> {
     const changes = this.#changesIn(frame, columns);
-    charge(changes.length * (ELEMENT + OBJECT + 5 * SLOT));
     const emitAll = () => {
       for (const change of changes) {
         if (change.value instanceof Row) change.value.kind = change.kind as RowKind;

@@ -11,7 +11,7 @@ import type { CompositeShape, Field, Literal, UnionShape } from "../../types/sha
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { weightOf } from "../../types/weights.ts";
-import { charge, ENTRY } from "../../weight.ts";
+import { charge, ELEMENT, ENTRY, OBJECT, SLOT } from "../../weight.ts";
 import type { Envelope } from "../json/envelope.ts";
 import { columnReaders, firstThatFits, type ReadColumn, type Spelling } from "./columns.ts";
 
@@ -28,6 +28,9 @@ export interface RowNotes<Hint> {
 /** Gives the row's value, or a mismatch. */
 type ReadRow<Hint> = (row: Envelope, notes: RowNotes<Hint>) => unknown;
 type Columns<Hint> = (type: TypeInformation) => ReadColumn<Hint>;
+
+/** The change that will hold a row. */
+const CHANGE = ELEMENT + OBJECT + 5 * SLOT;
 
 /** Returns what reads a row, or throws what is wrong with it. */
 export function rowReader<Hint>(type: TypeInformation, spelling: Spelling<Hint>): ReadRow<Hint> {
@@ -57,6 +60,7 @@ export function rowReader<Hint>(type: TypeInformation, spelling: Spelling<Hint>)
   });
   const read = rows(type);
   return (row, notes) => {
+    charge(CHANGE);
     const value = read(row, notes);
     if (value instanceof Mismatch) throw row.error(value);
     return value;

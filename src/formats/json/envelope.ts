@@ -81,18 +81,23 @@ export class Envelope {
     if (this.seek(name)) return new Envelope(this.cursor, [...this.#path, name]);
   }
 
-  objects(name: string): (Envelope | undefined)[] | undefined {
+  /** An array of objects or nulls. Each is indexed only when it is asked for, since an index outweighs its object. */
+  objects(name: string): { length: number; at(i: number): Envelope | undefined } | undefined {
     if (!this.seek(name)) return;
     const { cursor } = this;
     if (cursor.bytes[cursor.at] !== OPEN_BRACKET) throw this.error(cursor.mismatch("an array").under(name));
-    const objects: (Envelope | undefined)[] = [];
+    const starts: number[] = [];
     for (let more = cursor.enter(CLOSE_BRACKET); more; more = cursor.next(CLOSE_BRACKET)) {
       charge(ELEMENT);
-      objects.push(
-        takeNull(cursor) ? undefined : new Envelope(cursor, [...this.#path, name, objects.length]),
-      );
+      starts.push(cursor.at);
+      cursor.skipValue();
     }
-    return objects;
+    const at = (i: number) => {
+      if (i >= starts.length) return;
+      cursor.at = starts[i];
+      return takeNull(cursor) ? undefined : new Envelope(cursor, [...this.#path, name, i]);
+    };
+    return { length: starts.length, at };
   }
 
   /** Adds the members of `other` that this object lacks, in the order of `other`. */

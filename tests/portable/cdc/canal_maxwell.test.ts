@@ -4,7 +4,7 @@ import {
   CanalJsonDeserializationSchema as Canal,
   MaxwellJsonDeserializationSchema as Maxwell,
 } from "@decant/streams/cdc";
-import { bytes, readAnyCut } from "../../support/streams.ts";
+import { bytes, drain, readAnyCut } from "../../support/streams.ts";
 
 const Item = Types.POJO({ id: Types.INT, name: Types.NULLABLE(Types.STRING) });
 const lines = (...messages: object[]) =>
@@ -245,4 +245,19 @@ Deno.test("Maxwell: without nulls, a before image never has the new value in pla
 Deno.test("Maxwell: encrypted messages stop the stream", async () => {
   const input = lines({ type: "insert", encrypted: { iv: "", bytes: "" } });
   assertEquals((await readAnyCut(input, new Maxwell(Item), { setAside: true })).error?.code, "unsupported");
+});
+
+Deno.test("Canal: an ordinary update of 5 MB is within the limit on weight, and a lower limit refuses it", async () => {
+  const data = Array.from({ length: 40_000 }, (_, id) => ({
+    id: `${id}`,
+    name: "a name of some length",
+    price: "19.99",
+    made: "2026-03-04 05:06:07",
+    state: "2",
+  }));
+  const input = lines({ type: "UPDATE", data, old: data.map(() => ({ name: "an older name" })) });
+  const schema = new Canal(Types.GENERIC);
+  assertEquals((await Array.fromAsync(decode(new Response(input), schema))).length, 80_000);
+  const { error } = await drain(decode(new Response(input), schema, { maxDecodedBytes: 1 << 20 }));
+  assertEquals(error?.code, "too_large");
 });

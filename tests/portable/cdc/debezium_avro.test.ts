@@ -136,3 +136,11 @@ Deno.test("Debezium in Avro: Avro's own logical types, and floats that JSON has 
   );
   assertEquals(records[0].value, { at: new Temporal.Instant(1000n), odd });
 });
+
+Deno.test("Debezium in Avro: long text and bytes arrive whole", async () => {
+  const after = { note: `x${'😀"\n'.repeat(9000)}`, blob: Uint8Array.from({ length: 20_000 }, (_, i) => i) };
+  const schema = new DebeziumAvroDeserializationSchema(POJO({ note: STRING, blob: Types.BYTES }), {
+    registry,
+  });
+  assertEquals((await read([write({ op: "c", after, source })], schema, options)).records[0].value, after);
+});
