@@ -1,5 +1,5 @@
 // deno run --v8-flags=--expose-gc kept_errors.ts URL SOURCE: prints the memory that 20 streams' errors hold.
-import { fromEventSource, fromWebSocket } from "../../mod.ts";
+import { Framing, fromEventSource, fromWebSocket } from "../../mod.ts";
 import { drain, sleep } from "../support/streams.ts";
 import { QUICKLY, ticks } from "./plans.ts";
 
@@ -13,9 +13,9 @@ async function memoryAfter(streams: number): Promise<number> {
     const stop = new AbortController();
     const onRetry = (error: unknown) => (keep(error), stop.abort("enough"));
     const follow = source === "fromEventSource" ? fromEventSource : fromWebSocket;
-    await drain(
-      follow(url, ticks, { onError: keep, signal: stop.signal, reconnect: { ...QUICKLY, onRetry } }),
-    );
+    const framing = source === "fromEventSource" ? Framing.sse() : Framing.lines();
+    const reconnect = { ...QUICKLY, onRetry };
+    await drain(follow(url, ticks, { framing, onError: keep, signal: stop.signal, reconnect }));
   }
   await sleep(50);
   gc();
