@@ -23,16 +23,17 @@ export function forDecoded<T>(validator: StandardSchema<T>): StandardSchema<T> {
 
 /** What a format decodes a record as. The record's own validator is left to `FormatSchema.emit`. */
 export function typeToDecode(type: TypeInformation): TypeInformation {
-  return prepared(withoutValidator(type));
+  return partToDecode(withoutValidator(type));
 }
 
 const preparedTypes = /* @__PURE__ */ new WeakMap<TypeInformation, TypeInformation>();
 
-function prepared(type: TypeInformation): TypeInformation {
+/** The same for a part of a record, whose validator is run as it is read. */
+export function partToDecode(type: TypeInformation): TypeInformation {
   if (!preparedTypes.has(type)) {
     let changed = type.shape.kind === "LAZY" || type.shape.kind === "VALIDATED";
     const shape = mapParts(type.shape, (part) => {
-      const made = prepared(part);
+      const made = partToDecode(part);
       changed ||= made !== part;
       return made;
     });

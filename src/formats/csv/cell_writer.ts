@@ -16,6 +16,7 @@ import { namesOf } from "./scalar_readers.ts";
 import { isDoubtful } from "./spelled_numbers.ts";
 import { isBracketed, isNullable, suspectsNull } from "./text_readers.ts";
 import { isTotalsLabel } from "./totals.ts";
+import { holdsList, withCellTypes } from "./validator_form.ts";
 
 /** Takes a value that is neither null nor absent. */
 type Spell = (value: unknown) => string;
@@ -137,7 +138,7 @@ export class CellWriter {
     };
   }
 
-  #speller(type: TypeInformation): Spell {
+  #speller(type: TypeInformation, isPart = false): Spell {
     const bare = unwrap(type);
     const { shape } = bare;
     if (isScalar(shape)) {
@@ -149,8 +150,6 @@ export class CellWriter {
     if (isCollection(shape)) {
       const spell = this.#partSpeller(shape.element);
       return (list) => {
-        // A validator's record is not checked, and a transform may have changed it.
-        if (typeof list !== "object") return this.#spellUntyped(list);
         const text = this.#join(Array.from(list as unknown[], spell));
         return isBracketed(text) ? refuse("a list that does not open and close with brackets", text) : text;
       };
@@ -161,10 +160,12 @@ export class CellWriter {
       return (record) => this.#join(getters.map((get, i) => spellers[i](get(record))));
     }
     switch (shape.kind) {
-      case "GENERIC":
-        return (value) => this.#spellUntyped(value);
+      case "GENERIC": {
+        const spellList = holdsList(withCellTypes(type, isPart)) && this.#speller(Types.LIST(Types.GENERIC));
+        return (value) => spellList && Array.isArray(value) ? spellList(value) : this.#spellUntyped(value);
+      }
       case "ANY_OF": {
-        const spellers = new Map(shape.options.map((option) => [option, this.#speller(option)]));
+        const spellers = new Map(shape.options.map((option) => [option, this.#speller(option, isPart)]));
         return (value) => spellers.get(optionOf(shape, value))!(value);
       }
       case "MAP":
@@ -177,7 +178,7 @@ export class CellWriter {
 
   /** For a value within a cell, where nothing can be quoted or escaped. */
   #partSpeller(type: TypeInformation): Spell {
-    const spell = this.#speller(type);
+    const spell = this.#speller(type, true);
     const checkBare = this.#bareCheck(type, "set nullLiteral");
     const suspicious = suspectsNull(type, this.#options);
     return (value) => {

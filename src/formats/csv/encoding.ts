@@ -50,7 +50,3 @@ export class Encoding {
     }
   }
 }
-
-export function charsetOf(contentType = ""): string | undefined {
-  return /;\s*charset\s*=\s*"?([^\s";]+)/i.exec(contentType)?.[1];
-}

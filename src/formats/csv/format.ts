@@ -8,7 +8,8 @@ import { formatPath, orThrow, show } from "../../types/mismatch.ts";
 import type { Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import { optionalOf, refinerOf, unwrap, withoutValidator } from "../../types/wrappers.ts";
+import { optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
+import { partToDecode, typeToDecode } from "../../validators/reading.ts";
 import type { Cells } from "./cells.ts";
 import { Encoding } from "./encoding.ts";
 import { FieldNames } from "./field_names.ts";
@@ -18,6 +19,7 @@ import { checkCsvOptions, type CsvReadingOptions, demand } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
 import { FieldReader, listReader, plainReader, type ReadRow } from "./row_reader.ts";
 import { type Layout, NO_CELL } from "./table.ts";
+import { withCellTypes } from "./validator_form.ts";
 
 export class CsvFormat {
   readonly options: CsvReadingOptions;
@@ -40,7 +42,7 @@ export class CsvFormat {
     checkCsvOptions(options);
     this.options = options;
     this.encoding = encodingOption(options.encoding);
-    const form = this.form = withColumns(formOf(type), options.columns);
+    const form = this.form = withColumns(toDecode(formOf(type)), options.columns);
     const { shape, rest } = form;
     this.names = new FieldNames(form.fields, options);
     const readers = this.#readers = form.fields.map((field) => new FieldReader(field.type, options));
@@ -61,7 +63,7 @@ export class CsvFormat {
         throw new DeserializationError("invalid", problem);
       };
     }
-    const refine = shape && refinerOf(withoutValidator(type));
+    const refine = shape && refinerOf(typeToDecode(type));
     this.refine = refine && ((record) => orThrow(refine(record)));
     this.byPosition = this.#layOutByPosition();
   }
@@ -137,6 +139,13 @@ function encodingOption(label = "utf-8"): Encoding {
   } catch {
     demand(false, `there is no encoding "${label}"`);
   }
+}
+
+/** The form with the validators in its cells made ready to read. */
+function toDecode(form: RecordForm): RecordForm {
+  const ready = (type: TypeInformation) => partToDecode(withCellTypes(type));
+  const fields = form.fields.map((field) => ({ ...field, type: ready(field.type) }));
+  return { ...form, fields, rest: form.rest && ready(form.rest) };
 }
 
 /** A record that keeps every column has a field for each of the `columns`. */

@@ -122,6 +122,7 @@ export function longFloating(
 ): number | undefined {
   const { bytes } = buffer;
   const first = bytes[start] === MINUS ? start + 1 : start;
+  if (mark === end && end - first > EXACT_DIGITS) return; // The text reader decides whether it may be rounded.
   const cut = Math.min(end, first + EXACT_DIGITS + 1);
   if (mark < cut && end - cut <= EXACT_DIGITS) {
     const places = cut - mark - 1;

@@ -4,7 +4,7 @@ import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
 import type { BareType, CollectionShape, CompositeShape, Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import { unwrap, validatorOf, withoutValidator } from "../../types/wrappers.ts";
+import { findWrapper, unwrap, withoutValidator } from "../../types/wrappers.ts";
 import { demand } from "./options.ts";
 import { validatorForm } from "./validator_form.ts";
 
@@ -23,7 +23,7 @@ export interface RecordForm {
 /** Throws a TypeError for a type that CSV cannot hold. */
 export function formOf(type: TypeInformation): RecordForm {
   const { shape } = unwrap(type);
-  if (shape.kind === "GENERIC") return validatorForm(validatorOf(type));
+  if (shape.kind === "GENERIC") return validatorForm(findWrapper(type, "VALIDATED")?.validator);
   if (isCollection(shape)) {
     demand(fitsCell(shape.element), `a cell cannot hold ${shape.element}`);
     return { fields: [], positional: true, rest: shape.element, shape };

@@ -1,5 +1,5 @@
 // The plain decoder: a row's cells to a record.
-import { ZERO } from "../../bytes/ascii.ts";
+import { COMMA, DOT, ZERO } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler } from "../../types/composite.ts";
 import { isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
@@ -106,8 +106,12 @@ export class FieldReader {
     if (!(marks || orders) || start === end) return false;
     if (!this.#isScalar || spans[cell * SPAN + 2] & NOT_ASCII) return true;
     let i = start;
+    if (marks) {
+      while (i < end && bytes[i] !== DOT && bytes[i] !== COMMA) i++;
+      return i < end;
+    }
     while (i < end && (bytes[i] - ZERO) >>> 0 <= 9) i++;
-    return marks ? i < end : i - start !== 4;
+    return i - start !== 4;
   }
 
   #mayBeNull(first: number, length: number): boolean {

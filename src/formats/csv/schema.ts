@@ -1,12 +1,12 @@
 import { DeserializationError } from "../../errors.ts";
 import { LF } from "../../bytes/ascii.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { charsetOf } from "../../framing/content_type.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { TypeLike } from "../../types/type_like.ts";
-import { charsetOf } from "./encoding.ts";
 import { CsvFormat } from "./format.ts";
 import { CsvFramer } from "./framer.ts";
 import type { CsvReadingOptions } from "./options.ts";

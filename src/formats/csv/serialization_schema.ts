@@ -2,7 +2,6 @@ import type { FrameWriter, Framing } from "../../framing/framer.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { recordTypeOf } from "../../schema/record_type.ts";
 import type { SerializationSchema } from "../../schema/serialization_schema.ts";
-import { checkToWrite } from "../../validators/writing.ts";
 import { fieldGetters } from "../../types/composite.ts";
 import { restGetter } from "../../types/fields.ts";
 import { isComposite } from "../../types/kinds.ts";
@@ -13,12 +12,14 @@ import type { TypeInformation } from "../../types/type_information.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { optionalOf, unwrap, validatorOf } from "../../types/wrappers.ts";
+import { reshapes } from "../../validators/transforms.ts";
+import { checkToWrite } from "../../validators/writing.ts";
 import { CellWriter, refuse } from "./cell_writer.ts";
 import { simplify } from "./field_names.ts";
 import { checkCsvOptions, type CsvOptions, demand, titleOf } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
 import { isNullable } from "./text_readers.ts";
-import { reshapes } from "../../validators/transforms.ts";
+import { holdsList, withCellTypes } from "./validator_form.ts";
 
 /** Options for {@link CsvSerializationSchema}. */
 export interface CsvSerializationOptions extends CsvOptions {
@@ -74,7 +75,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
     this.#wireNames = new Map(form.fields.map(({ name, wireName }) => [name, wireName]));
     this.#isTitle = this.#titleTest(this.#columns);
     const takesNulls = [...form.fields.map((field) => field.type), form.rest ?? Types.VOID]
-      .every((each) => isNullable(each) || optionalOf(each));
+      .map((each) => withCellTypes(each)).every((each) => isNullable(each) || optionalOf(each));
     this.#emptyRow = takesNulls ? "nulls" : options.quote === false ? "gap" : "text";
     this.#writer = new CellWriter(options, options.escapeFormulas ?? true, {
       named: this.#header && form.fields.length > 0 && !form.positional,
@@ -143,7 +144,7 @@ export class CsvSerializationSchema<T> implements SerializationSchema<T> {
 
   #untypedCells(type: TypeInformation, { fields }: RecordForm): (record: unknown) => Cells {
     const writeAny = this.#writer.of(Types.GENERIC);
-    const lists = fields.filter(({ type }) => unwrap(type).shape.kind === "LIST");
+    const lists = fields.filter(({ type }) => holdsList(type));
     const writeList = this.#writer.of(Types.LIST(Types.GENERIC));
     const listNames = new Set(lists.map((field) => field.name));
     const write = (name: string, value: unknown) =>

@@ -4,12 +4,13 @@ import { textParser } from "../../types/from_text.ts";
 import { MAX_DIGITS, tooManyDigits } from "../../limits.ts";
 import { TRAITS } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
-import type { TypeInformation } from "../../types/type_information.ts";
+import { TypeInformation } from "../../types/type_information.ts";
 import { NONE, SEMICOLON } from "./dialect.ts";
 import { Doubt, type Habits } from "./habits.ts";
 import type { CsvReadingOptions } from "./options.ts";
 
 const NUMBER = /^([+-]?)([\d.,' ]+)(e[+-]?\d+)?$/i;
+const UNIT = /[\p{Sc}%]|\d\s+\p{L}/u;
 /** In threes, or in twos and a last three as in India. */
 const GROUPED = /^[1-9]\d{0,2}(\D)(?:\d{3}\1)*\d{3}$|^[1-9]\d?(?:,\d\d)+,\d{3}$/;
 /** A spreadsheet rounds a whole number to `1.23457E+11` from this exponent on. */
@@ -25,6 +26,9 @@ export function isDoubtful(text: string, delimiter: number): boolean {
   return delimiter !== COMMA && PLAIN_OR_GROUPED.test(text) &&
     (delimiter === SEMICOLON || text.endsWith("0"));
 }
+
+/** A `DOUBLE` that refuses a whole number which it would round, as a validator's `number` must. */
+export const UNROUNDED: TypeInformation = /* @__PURE__ */ new TypeInformation({ kind: "DOUBLE" });
 
 /** Where a number stands. In a list it has no groups, and alone in one its comma may part two elements. */
 export type Place = "cell" | "element" | "only element";
@@ -54,8 +58,9 @@ export function numberReader(
     const refuse = (advice = listAdvice) => new Mismatch(name, show(text), advice);
     const doubt = (advice: string) => new Doubt(name, show(text), advice);
     if (text.length > 2 * MAX_DIGITS) throw tooManyDigits();
+    if (!/[\d０-９]/.test(text)) return (number === "float" ? nonFinite(text) : undefined) ?? refuse();
     const [, sign, body, exponent = ""] = NUMBER.exec(plainSigns(text)) ?? [];
-    if (!body) return (number === "float" ? nonFinite(text) : undefined) ?? refuse(adviceFor(text));
+    if (!body) return refuse(UNIT.test(text) ? "its unit would be lost" : undefined);
 
     const grouped = place === "cell" && !exponent;
     const withPoint = readWith(".", body, grouped);
@@ -82,6 +87,12 @@ export function numberReader(
 
     const value = parse(sign + digits + exponent);
     if (value instanceof Mismatch) return refuse();
+    if (
+      type === UNROUNDED && /^\d{16,}$/.test(digits + exponent) &&
+      BigInt(sign + digits) !== BigInt(value as number)
+    ) {
+      return refuse("a number would round it; take a bigint");
+    }
     if (mark === NONE || mark === habits.mark) return value;
     if (habits.mark === NONE) {
       habits.mark = mark;
@@ -95,7 +106,7 @@ export function numberReader(
 }
 
 function plainSigns(text: string): string {
-  if (/^-?[\d.,]+$/.test(text)) return text;
+  if (/^-?[\w.,]+$/.test(text)) return text;
   return text
     .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
     .replace(/[\u00a0\u2009\u202f]/g, " ")
@@ -120,8 +131,4 @@ function readWith(mark: string, body: string, grouped: boolean): string | undefi
 function nonFinite(text: string): number | undefined {
   if (/^nan$/i.test(text)) return NaN;
   if (/^[+-]?inf(inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
-}
-
-function adviceFor(text: string): string | undefined {
-  if (/\d/.test(text) && /[\p{Sc}%]|\d\s+\p{L}/u.test(text)) return "its unit would be lost";
 }

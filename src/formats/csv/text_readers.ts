@@ -6,6 +6,7 @@ import { assembler } from "../../types/composite.ts";
 import { fieldOf } from "../../types/fields.ts";
 import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
+import { refinementOf } from "../../types/refinement.ts";
 import type { AnyOfShape, BareType, CollectionShape, CompositeShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { weightOf, weightOfContent } from "../../types/weights.ts";
@@ -57,8 +58,11 @@ function hasEmptyValue(type: TypeInformation): boolean {
 export function finisherOf(type: TypeInformation): (value: unknown) => unknown {
   const refine = refinerOf(type);
   const field = fieldOf("", type);
+  // A validator that may be absent has its own default.
+  const outer = findWrapper(type, "OPTIONAL", "VALIDATED");
+  const ask = outer && refinementOf(outer);
   return (value) => {
-    if (value === undefined) return absentValue(field);
+    if (value === undefined) return ask ? ask(undefined) : absentValue(field);
     return refine === undefined || value instanceof Mismatch ? value : refine(value);
   };
 }

@@ -1,8 +1,12 @@
 // A cell is only text, so a validator's fields are read as the nearest types. One that shows nothing is given text.
 import { fieldOf } from "../../types/fields.ts";
+import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
 import type { StandardSchema } from "../../types/standard_schema.ts";
-import type { TypeInformation } from "../../types/type_information.ts";
+import { TypeInformation } from "../../types/type_information.ts";
+import { typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
+import { mapParts } from "../../types/walk.ts";
+import { unwrap } from "../../types/wrappers.ts";
 import { outlineOf } from "../../validators/inspect.ts";
 import {
   ANYTHING,
@@ -13,10 +17,14 @@ import {
   presentForms,
 } from "../../validators/outline.ts";
 import type { RecordForm } from "./record_form.ts";
+import { UNROUNDED } from "./spelled_numbers.ts";
 
 /** The columns of what a validator takes. Without a validator, every column is text. */
 export function validatorForm(validator?: StandardSchema): RecordForm {
   const forms = validator ? presentForms(outlineOf(validator).forms()) : [];
+  if (forms.length > 0 && forms.every((form) => form.is === "value" && form.type !== "anything")) {
+    return { fields: [fieldOf("f0", cellType(outlineOf(validator!).forms()))], positional: true };
+  }
   const positional = forms.length > 0 && forms.every(({ is }) => is === "array");
   const containers = positional || forms.every(({ is }) => is === "object") ? forms as ContainerForm[] : [];
   const fields = Array.from(new Set(containers.flatMap(({ parts }) => [...parts.keys()])), (name) => {
@@ -33,6 +41,24 @@ export function validatorForm(validator?: StandardSchema): RecordForm {
   return { fields, positional, rest, shape };
 }
 
+/** The type of a cell, in which each validator is given the nearest type to what it takes. */
+export function withCellTypes(type: TypeInformation, inList = false): TypeInformation {
+  const { shape } = type;
+  if (shape.kind === "VALIDATED" && unwrap(type).shape.kind === "GENERIC") {
+    return new TypeInformation({ ...shape, inner: cellType(outlineOf(shape.validator).forms(), inList) });
+  }
+  if (shape.kind === "LAZY") return withCellTypes(shape.resolve(), inList);
+  const holdsParts = isCollection(shape) || isComposite(shape);
+  return isScalar(shape)
+    ? type
+    : new TypeInformation(mapParts(shape, (part) => withCellTypes(part, inList || holdsParts)));
+}
+
+export function holdsList(type: TypeInformation): boolean {
+  const { shape } = unwrap(type);
+  return shape.kind === "ANY_OF" ? shape.options.some(holdsList) : isCollection(shape);
+}
+
 function cellType(forms: readonly Form[], inList = false): TypeInformation {
   const present = presentType(presentForms(forms), inList);
   const type = hasType(forms, "null") ? Types.NULLABLE(present) : present;
@@ -40,13 +66,36 @@ function cellType(forms: readonly Form[], inList = false): TypeInformation {
 }
 
 function presentType(forms: Form[], inList: boolean): TypeInformation {
-  const wanted = new Set(forms.map((form) => form.is === "value" ? form.type : form.is));
-  const only = wanted.size === 1 && [...wanted][0];
-  if (only === "array" && !inList) return Types.LIST(cellType(formsAt(forms as ContainerForm[], "0"), true));
-  if (only === "string") {
-    const names = forms.flatMap((form) => form.is === "value" && form.values || [undefined]);
-    return names.includes(undefined) ? Types.GENERIC : Types.ENUM([...new Set(names as string[])]);
+  const wants = (type: string) => hasType(forms, type);
+  const strings = forms.flatMap((form) =>
+    form.is === "value" && form.type === "string" ? form.values ?? [null] : []
+  );
+  const lists = forms.filter((form): form is ContainerForm => form.is === "array" && !inList);
+  if (wants("anything")) return Types.GENERIC;
+  if (strings.includes(null)) {
+    return wants("number") || wants("boolean")
+      ? textOrPrinted(wants("number"), wants("boolean"))
+      : Types.GENERIC;
   }
-  const types = { number: Types.DOUBLE, bigint: Types.BIG_INT, boolean: Types.BOOLEAN, date: Types.DATE };
-  return Object.entries(types).find(([name]) => name === only)?.[1] ?? Types.GENERIC;
+  const options = [
+    strings.length > 0 && Types.ENUM([...new Set(strings as string[])]),
+    wants("number") && UNROUNDED,
+    wants("bigint") && Types.BIG_INT,
+    wants("boolean") && Types.BOOLEAN,
+    wants("date") && Types.DATE,
+    lists.length > 0 && Types.LIST(cellType(formsAt(lists, "0"), true)),
+  ].filter((option) => option !== false) as TypeInformation[];
+  return options.length > 1 ? new TypeInformation({ kind: "ANY_OF", options }) : options[0] ?? Types.GENERIC;
+}
+
+/** Where any text will do too, only what prints just as the cell reads is no text. So `007` stays as it is. */
+function textOrPrinted(number: boolean, boolean: boolean): TypeInformation {
+  const validate = (text: unknown) => {
+    const values = [
+      ...number && Number.isFinite(Number(text)) ? [Number(text)] : [],
+      ...boolean ? [true, false] : [],
+    ];
+    return { value: values.find((value) => String(value) === text) ?? text };
+  };
+  return typeOf({ "~standard": { version: 1, vendor: "decant", validate } });
 }

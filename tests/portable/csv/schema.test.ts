@@ -12,7 +12,7 @@ import {
   Types,
 } from "../../../mod.ts";
 import { bytes, cut, drain, read, readAnyCut, text } from "../../support/streams.ts";
-import { readCsv, recordsOf, writeCsv } from "./reading.ts";
+import { assertFault, readCsv, recordsOf, writeCsv } from "./reading.ts";
 
 const Entry = Types.POJO({ k: Types.STRING, v: Types.DOUBLE });
 type Entry = { k: string; v: number };
@@ -138,6 +138,48 @@ Deno.test("CSV gives text to any other validator, and waits for an asynchronous 
 });
 
 Deno.test("CSV reads and writes for an ArkType schema", async () => {
-  const Named = ark({ name: "string" });
-  assertEquals(await recordsOf(await writeCsv(Named, [{ name: "Ann" }]), Named), [{ name: "Ann" }]);
+  const Named = ark({ name: "string", age: "number" });
+  assertEquals(await recordsOf(await writeCsv(Named, [{ name: "Ann", age: 3 }]), Named), [{
+    name: "Ann",
+    age: 3,
+  }]);
+});
+
+Deno.test("CSV gives a validator inside a type the values that it asks for", async () => {
+  const type = Types.POJO({
+    n: z.number().nullable(),
+    tags: v.array(v.number()),
+    note: z.string().default("none"),
+    ids: Types.LIST(z.bigint()),
+  });
+  const records = [{ n: 2.5, tags: [1, 2], note: "none", ids: [7n] }, {
+    n: null,
+    tags: [],
+    note: "x",
+    ids: [],
+  }];
+  assertEquals(await recordsOf("n|tags|note|ids\n2,5|1;2||7\n||x|\n", type), records);
+  assertEquals(await recordsOf("n,tags,ids\n2.5,1;2,7\n", type), records.slice(0, 1));
+  assertEquals(await recordsOf(await writeCsv(type, records), type), records);
+  assertEquals(await recordsOf(await writeCsv(z.number(), [1, 2.5]), z.number()), [1, 2.5]);
+});
+
+Deno.test("CSV never rounds a whole number for a validator", async () => {
+  const input = "n\n1\n1700000000000000000\n9007199254740993\n";
+  for (const type of [z.object({ n: z.number() }), Types.POJO({ n: v.number() })]) {
+    assertEquals(await assertFault(input, type, "would round"), [{ n: 1 }, { n: 1.7e18 }]);
+  }
+});
+
+Deno.test("CSV reads a validator's unions, and gives text to its preprocess", async () => {
+  const type = z.object({
+    id: z.union([z.number(), z.string()]),
+    size: z.union([z.number(), z.literal("n/a"), z.boolean()]),
+    cents: z.preprocess((text) => Number(String(text).replace("$", "")), z.number()),
+  });
+  assertEquals(await recordsOf("id;size;cents\n7;2,5;$1\n007;n/a;2\n1,5;yes;3\n", type), [
+    { id: 7, size: 2.5, cents: 1 },
+    { id: "007", size: "n/a", cents: 2 },
+    { id: "1,5", size: true, cents: 3 },
+  ]);
 });
