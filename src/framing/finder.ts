@@ -16,6 +16,9 @@ export interface Finder {
   /** Its name and id, if it is an event that has them. */
   readonly event?: string;
   readonly id?: string;
-  /** Forgets what it has found. It must be called before the stream returns, waits, or adds to its input. */
-  close(): void;
+  /**
+   * Forgets what it has found, and says whether that was most of what it was asked for. It must be called before
+   * the stream returns, waits, or adds to its input.
+   */
+  close(): boolean;
 }

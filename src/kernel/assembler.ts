@@ -8,7 +8,7 @@ import { Mismatch } from "../types/mismatch.ts";
 import { perType } from "../types/per_type.ts";
 import type { CollectionShape, CompositeShape, DataType, UnionShape } from "../types/shape.ts";
 import type { TypeInformation } from "../types/type_information.ts";
-import { optionalOf } from "../types/wrappers.ts";
+import { findWrapper, optionalOf, unwrap } from "../types/wrappers.ts";
 import { GeneratedCode, isPlainObject } from "./generated_code.ts";
 import {
   ABSENT,
@@ -65,7 +65,7 @@ export function assemblers(
       case FLAG:
         return (at) => words[at + 1] < RAW ? words[at] === 1 : raw(at);
       case CHOICE: {
-        const choices = [...choicesOf(shape)];
+        const choices = choicesOf(shape);
         return (at) => words[at + 1] < RAW ? choices[words[at]] : raw(at);
       }
       case UNION: {
@@ -131,18 +131,47 @@ export function assemblers(
   ): Assemble | undefined {
     const code = new GeneratedCode();
     const tape = code.constant(words);
+    const reads = shape.fields.map(({ type }, n) => {
+      const [first, second] = [0, 1].map((word) => `${tape}[at + ${2 * n + word}]`);
+      const usual = usualSource(code, type, first, second, `(at >> 1) + ${n}`);
+      const any = `if (${code.constant(isMismatch)}(f${n} = ${code.constant(parts[n])}(at + ${
+        2 * n
+      }))) fits = false;`;
+      return usual ? `if (${second} < ${RAW}) f${n} = ${usual}; else ${any}` : any;
+    });
     const values = parts.map((_, n) => `f${n}`);
     return code.compile(
       code.define(shape, "at", () =>
         `if (${tape}[at + 1] >= ${RAW}) return ${code.constant(raw)}(at);
-      const first = ${tape}[at], ${
-          parts.map((part, n) => `f${n} = ${code.constant(part)}(first + ${2 * n})`)
-        };
-      if (${values.map((value) => `${code.constant(isMismatch)}(${value})`).join("||")}) {
-        return ${code.constant(finish)}([${values}]);
-      }
+      let fits = true, ${values}; at = ${tape}[at]; ${reads.join("")}
+      if (!fits) return ${code.constant(finish)}([${values}]);
       ${code.record(shape.fields.map(({ name }) => name))} return record;`),
     );
+  }
+}
+
+/** Source for the value of a scalar's slot that holds no marker, given its words and its index in eights. */
+function usualSource(
+  code: GeneratedCode,
+  type: TypeInformation,
+  first: string,
+  second: string,
+  eighth: string,
+): string | undefined {
+  if (findWrapper(type, "LAZY", "CHECKED", "VALIDATED")) return;
+  const { shape } = unwrap(type);
+  switch (slotOf(shape)[0]) {
+    case TEXT:
+      return `${code.constant(textOf)}(${first}, ${second})`;
+    case INTEGER:
+      return TRAITS[shape.kind].max ? first : undefined;
+    case WHOLE:
+    case FLOAT:
+      return `${code.constant(memory.doubles)}[${eighth}]`;
+    case FLAG:
+      return `${first} === 1`;
+    case CHOICE:
+      return `${code.constant(choicesOf(shape))}[${first}]`;
   }
 }
 

@@ -102,6 +102,7 @@ export const MESSAGE_NEXT_LINE = 28;
 /** An event's name and id, as TEXT slots. */
 export const MESSAGE_EVENT = 32;
 export const MESSAGE_ID = 40;
-/** How many slots its values take. */
+/** How many slots its values take, and how many bytes their text does. */
 export const MESSAGE_SLOTS = 48;
+export const MESSAGE_TEXT = 52;
 export const MESSAGE_BYTES = 56;

@@ -38,5 +38,5 @@ export function slotOf(shape: Shape): [kind: number, limit?: number] {
 
 /** The values that a CHOICE slot picks from. */
 export function choicesOf(shape: Shape): readonly Literal[] {
-  return shape.kind === "ENUM" ? shape.names : shape.kind === "LITERAL" ? [shape.value] : [];
+  return shape.kind === "ENUM" ? [...shape.names] : shape.kind === "LITERAL" ? [shape.value] : [];
 }

@@ -40,6 +40,7 @@ export class TapeFinder implements Finder {
   #lastOffset = 0;
   /** How many messages the batch has had. A run ends where a full batch would. */
   #asked = 0;
+  #missed = 0;
 
   constructor(reader: TapeReader, maxBytes: number) {
     this.#reader = reader;
@@ -50,7 +51,7 @@ export class TapeFinder implements Finder {
     this.#asked++;
     if (this.#entry < this.#last && input.start === this.#origin + words[this.#entry + MESSAGE_NEXT / 4]) {
       this.#entry += MESSAGE_BYTES / 4;
-    } else if (!this.#open(input, layout, line)) return;
+    } else if (!this.#open(input, layout, line)) return void this.#missed++;
     const entry = this.#entry;
     const origin = this.#origin;
     const frame = this.#frame ??= new Frame(input, 0, 0);
@@ -75,9 +76,11 @@ export class TapeFinder implements Finder {
     return textAt(this.#entry + MESSAGE_ID / 4);
   }
 
-  close(): void {
+  close(): boolean {
+    const foundMost = 2 * this.#missed < this.#asked;
     this.#endRun();
-    this.#asked = 0;
+    this.#asked = this.#missed = 0;
+    return foundMost;
   }
 
   #endRun(): void {

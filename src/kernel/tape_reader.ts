@@ -5,7 +5,7 @@ import { ALONE } from "../framing/layouts.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { charge, room } from "../weight.ts";
 import { type Assemble, assemblers } from "./assembler.ts";
-import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGES } from "./layout.ts";
+import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGE_TEXT, MESSAGES } from "./layout.ts";
 import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
 import { emptyPools, fillPools } from "./pools.ts";
 import { dropTables, type Spell, tableOf } from "./table.ts";
@@ -99,7 +99,8 @@ export class TapeReader {
 
   /** Says which of the tape's messages `frame` is, for when it comes to be decoded. */
   offer(frame: Frame, itsEntry: number): void {
-    message = frame;
+    // A store of an object is dearer than the test.
+    if (message !== frame) message = frame;
     entry = itsEntry;
   }
 
@@ -113,7 +114,7 @@ export class TapeReader {
     const length = frame.end - frame.start;
     // A message that might be too heavy is for the plain decoder to weigh.
     if (slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
-    charge(slots * SLOT_WEIGHT + length);
+    charge(slots * SLOT_WEIGHT + words[entry + MESSAGE_TEXT / 4]);
     return this.#assemble(entry);
   }
 }

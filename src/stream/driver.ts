@@ -41,8 +41,8 @@ export type { Batch };
 
 /** What only adapters may tell a driver. */
 export interface DriverOptions<T> extends StreamOptions<T> {
-  /** For a source that takes up an earlier one: its first message's place, and whether the schema is open. */
-  readonly resume?: { readonly index: number; readonly offset: number; readonly opened?: boolean };
+  /** For a source that takes up an earlier one: its first message's place. */
+  readonly resume?: { readonly index: number; readonly offset: number };
   /** The limit of the sink that the records go to. */
   readonly sizeLimit?: SizeLimit<T>;
   /** Hears that every record before `position` has been given, and that the driver is about to wait. */
@@ -75,6 +75,8 @@ const MAX_BATCH_RECORDS = 512;
 const MAX_BATCH_BYTES = 1 << 20;
 /** What each step costs beside its bytes, in the units of a {@link Pacer}. */
 const WORK = { read: 1024, message: 128, rejection: 4096, skip: 32 };
+/** How much less a message costs that a {@link Finder} has parsed. */
+const FINDER_SPEED = 8;
 /** The longest delay that `setTimeout` takes. */
 export const MAX_TIMER_MS = 2 ** 31 - 1;
 
@@ -151,7 +153,7 @@ export class Driver<T> implements Collector<T> {
     if (options.sizeLimit) this.#decode = withSizeLimit(this.#decode, options.sizeLimit);
     this.#awaitingEnd = Boolean(requireEnd);
     if (typeof requireEnd === "function") this.#provesComplete = requireEnd;
-    if (schema.open && !resume?.opened) this.#deferred = () => schema.open!();
+    if (schema.open) this.#deferred = () => schema.open!();
     if (signal?.aborted) this.#abort();
     else signal?.addEventListener("abort", this.#abort);
   }
@@ -270,7 +272,8 @@ export class Driver<T> implements Collector<T> {
     try {
       const weight = this.#decodeUpTo(Math.min(MAX_BATCH_BYTES, room / 4));
       const { stats } = this;
-      const work = weight + (stats.messages - messages) * WORK.message +
+      const speed = this.#finder?.close() ? FINDER_SPEED : 1;
+      const work = (weight + (stats.messages - messages) * WORK.message) / speed +
         (stats.rejected - rejected) * WORK.rejection + (stats.skipped - skipped) * WORK.skip;
       if (!this.#done) this.#pacer.add(work);
       if (this.#batch.records.length > 0) this.#batch.weight += weight;

@@ -10,11 +10,12 @@ import {
   MESSAGE_OFFSET,
   MESSAGE_SLOTS,
   MESSAGE_START,
+  MESSAGE_TEXT,
   MESSAGES,
   SLOT_BYTES,
 } from "../../layout.ts";
 import { COMMA, CR, LF, OPEN_BRACE } from "../ascii.ts";
-import { byteAt, clearTape, closePools, GIVE_UP, tapeTop } from "../tape.ts";
+import { byteAt, clearTape, closePools, GIVE_UP, narrowTop, tapeTop, wideTop } from "../tape.ts";
 import { readEvent } from "./events.ts";
 import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
 import { readContainer } from "./values.ts";
@@ -32,6 +33,7 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
     if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;
     const message = MESSAGES + count * MESSAGE_BYTES;
     const tapeBefore = tapeTop;
+    const textBefore = narrowTop + wideTop;
     store<i32>(message, i - INPUT, MESSAGE_OFFSET);
     store<i32>(message, lineFeeds, MESSAGE_LINE);
     const next = layout == EVENTS ? readEvent(i, root, message) : readMessage(i, root, message, layout);
@@ -39,6 +41,7 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
     store<i32>(message, next - INPUT, MESSAGE_NEXT);
     store<i32>(message, lineFeeds, MESSAGE_NEXT_LINE);
     store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, MESSAGE_SLOTS);
+    store<i32>(message, narrowTop + wideTop - textBefore, MESSAGE_TEXT);
     i = next;
   }
   closePools();
