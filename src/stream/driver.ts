@@ -5,6 +5,8 @@ import type { Frame } from "../framing/frame.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
 import { asMissingTemporal } from "../schema/record_type.ts";
+import type { Rejecter } from "../schema/rejecter.ts";
+import { Mismatch } from "../types/mismatch.ts";
 import { isCallbackFault } from "../callback_fault.ts";
 import { DEFAULT_MAX_DECODED_BYTES, Scale, useScale } from "../weight.ts";
 import { Batch } from "./batch.ts";
@@ -84,12 +86,13 @@ export const MAX_TIMER_MS = 2 ** 31 - 1;
  * Joins a source, a framing and a schema, and owns positions, limits, the error policy and the end of the
  * stream. It works only while `read` is waiting, and gives every record before an error ahead of that error.
  */
-export class Driver<T> implements Collector<T> {
+export class Driver<T> implements Collector<T>, Rejecter {
   readonly stats = { bytes: 0, messages: 0, records: 0, rejected: 0, skipped: 0 };
   /** Whether `isEndOfStream` or an end marker stopped the stream. */
   ended = false;
   /** Whether it was cancelled or aborted, so that records already read are not wanted either. */
   interrupted = false;
+  readonly skips: boolean;
 
   readonly #source: Source;
   readonly #schema: DeserializationSchema<T>;
@@ -109,8 +112,8 @@ export class Driver<T> implements Collector<T> {
   #batch = new Batch<T>();
   /** The message being dealt with. */
   #frame?: Frame;
-  /** Whether the schema has made a record of it. */
-  #gaveRecord = false;
+  /** Whether the schema has made a record of it, or rejected it. */
+  #answered = false;
   /** What must be awaited before the next message. It waits until the batch so far has been handed over. */
   #deferred?: () => unknown;
   /** The framer has found all that it can in the bytes that it was fed. */
@@ -146,6 +149,7 @@ export class Driver<T> implements Collector<T> {
     this.#source = source;
     this.#schema = schema;
     this.#options = options;
+    this.skips = options.onError === "skip";
     this.stats.messages = resume?.index ?? 0;
     this.#maxDecodedBytes = options.maxDecodedBytes ?? DEFAULT_MAX_DECODED_BYTES;
     this.#scale = new Scale(this.#maxDecodedBytes);
@@ -233,7 +237,7 @@ export class Driver<T> implements Collector<T> {
   /** Takes a record from the schema. */
   collect(record: T): void {
     if (this.#done) return;
-    this.#gaveRecord = true;
+    this.#answered = true;
     let isEnd;
     try {
       isEnd = this.#schema.isEndOfStream(record);
@@ -247,6 +251,14 @@ export class Driver<T> implements Collector<T> {
       this.stats.records++;
     }
     if (isEnd) this.#reachEnd();
+  }
+
+  /** Takes the fault of the message being decoded. */
+  reject(fault: unknown): void {
+    this.#answered = true;
+    if (!(fault instanceof Mismatch)) this.#reject(this.#frame!, fault);
+    else if (this.skips) this.#countRejection();
+    else this.#reject(this.#frame!, fault.toError());
   }
 
   #feed(): void {
@@ -308,7 +320,7 @@ export class Driver<T> implements Collector<T> {
 
   #decodeMessage(frame: Frame): void {
     if (frame.error) return this.#reject(frame, frame.error);
-    this.#gaveRecord = false;
+    this.#answered = false;
     const outer = useScale(this.#scale.empty());
     try {
       const pending = this.#decode(frame, this);
@@ -334,7 +346,7 @@ export class Driver<T> implements Collector<T> {
   }
 
   #countIfSkipped(): void {
-    if (!this.#gaveRecord && !this.#done) this.stats.skipped++;
+    if (!this.#answered && !this.#done) this.stats.skipped++;
   }
 
   /** Applies `onError` to a message that gave an error. */
@@ -349,17 +361,21 @@ export class Driver<T> implements Collector<T> {
     } else if (onError === "fail" || !maySetAside(thrown, frame)) {
       this.#finish({ error: locate(thrown, frame, true) });
     } else if (onError === "skip") {
-      this.stats.rejected++;
-      if (this.#batch.records.length > 0) this.#batch.rejections.push(this.#batch.records.length);
+      this.#countRejection();
     } else {
-      const error = locate(thrown, frame, false);
       this.#pacer.add(WORK.rejection);
       this.#deferred = () => {
-        const pending = onError(error) as PromiseLike<unknown> | undefined;
+        const pending = onError(locate(thrown, frame, false)) as PromiseLike<unknown> | undefined;
         const count = () => void this.stats.rejected++;
         return typeof pending?.then === "function" ? pending.then(count) : count();
       };
     }
+  }
+
+  #countRejection(): void {
+    this.stats.rejected++;
+    const { records, rejections } = this.#batch;
+    if (records.length > 0) rejections.push(records.length);
   }
 
   /** The framer has no further message: ask for more bytes, or end with the input. */

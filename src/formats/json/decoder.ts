@@ -1,14 +1,20 @@
+import { SPACE } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { BOM } from "../../framing/text_start.ts";
 import type { TapeReader } from "../../kernel/tape_reader.ts";
+import type { Rejecter } from "../../schema/rejecter.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Cursor, type Read } from "./cursor.ts";
 import { tapeReaderOf } from "./fast.ts";
 import { parseNatively, readGeneric } from "./generic.ts";
-import { skipSpace } from "../../framing/json_lexer.ts";
+import { isOneValue, skipSpace } from "../../framing/json_lexer.ts";
 import { rewind, weighed } from "../../weight.ts";
 import { readerOf } from "./plain.ts";
+
+/** Bad lines come in runs. For this many messages after one, checking the syntax first is the quicker way. */
+const WARY_MESSAGES = 8;
+const NOT_JSON = /* @__PURE__ */ Mismatch.saying("not JSON");
 
 /** Decodes whole JSON messages of one type. */
 export class JsonDecoder {
@@ -16,6 +22,7 @@ export class JsonDecoder {
   readonly #plain: Read;
   readonly #generic: boolean;
   readonly #isDerived: boolean;
+  #wary = 0;
 
   /** A type that `isDerived` from a validator is only a shortcut: a message that does not fit it is read whole. */
   constructor(type: TypeInformation, isDerived = false) {
@@ -25,15 +32,17 @@ export class JsonDecoder {
     this.tape = tapeReaderOf(type);
   }
 
-  /** The message's value, or `undefined` if it is blank. Throws what is wrong with it. */
-  decode(frame: Frame): unknown {
+  /** The message's value, or `undefined` if it is blank. What is wrong with it goes to `rejecter`, or is thrown. */
+  decode(frame: Frame, rejecter?: Rejecter): unknown {
+    if (this.#wary > 0 && rejecter?.skips && this.#isBroken(frame)) return rejecter.reject(NOT_JSON);
     const before = weighed();
-    const value = this.decodeFast(frame);
-    if (value instanceof Mismatch) {
-      if (!this.#isDerived) throw value.toError();
-    } else if (value !== undefined) return value;
-    rewind(before);
-    return this.decodePlain(frame);
+    let value = this.decodeFast(frame);
+    if (value !== undefined && !(value instanceof Mismatch)) return value;
+    if (value === undefined || this.#isDerived) {
+      rewind(before);
+      value = this.#read(frame, rejecter);
+    }
+    return rejecter && value instanceof Mismatch ? rejecter.reject(value) : orThrow(value);
   }
 
   /** The value that `decodePlain` gives, or the mismatch that it throws, or `undefined` to give up. */
@@ -43,20 +52,36 @@ export class JsonDecoder {
 
   /** The reference. */
   decodePlain(frame: Frame): unknown {
+    return orThrow(this.#read(frame));
+  }
+
+  #read(frame: Frame, rejecter?: Rejecter): unknown {
     const cursor = new Cursor(frame);
     try {
       // Files joined end to end bring their byte-order marks along.
       if (frame.buffer.startsWith(BOM, cursor.at)) {
         cursor.at = skipSpace(cursor.bytes, cursor.at + BOM.length);
       }
-      if (cursor.at === frame.end) return undefined;
-      const value = this.#plain(cursor);
+      const value = cursor.at === frame.end ? undefined : this.#plain(cursor);
       const end = skipSpace(cursor.bytes, cursor.at);
       if (end !== frame.end) cursor.moveTo(~end);
-      return orThrow(value);
-    } finally {
       cursor.close();
+      return value;
+    } catch (error) {
+      cursor.close();
+      if (!rejecter) throw error;
+      this.#wary = WARY_MESSAGES;
+      rejecter.reject(error);
     }
+  }
+
+  /** The lexer finds bad syntax without a throw. What may be blank, cut or marked is left to the reference. */
+  #isBroken(frame: Frame): boolean {
+    const first = frame.buffer.bytes[frame.start];
+    const isPlain = frame.end > frame.start && first > SPACE && first !== BOM[0] && !frame.unterminated;
+    const broken = isPlain && !isOneValue(frame, 0);
+    this.#wary = broken ? WARY_MESSAGES : this.#wary - 1;
+    return broken;
   }
 }
 

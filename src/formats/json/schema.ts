@@ -6,6 +6,7 @@ import { preview } from "../../bytes/utf8.ts";
 import { TapeFinder } from "../../kernel/tape_finder.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
+import { rejecterOf } from "../../schema/rejecter.ts";
 import { runCallback } from "../../callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
@@ -64,7 +65,7 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** Emits the message's value. */
   protected decodeFrame(frame: Frame, out: Collector<T>): void | Promise<void> {
     if (this.#remoteError) throwIfRemoteError(frame, this.#remoteError);
-    const value = this.#decoder.decode(frame);
+    const value = this.#decoder.decode(frame, rejecterOf(out));
     if (value !== undefined) return this.emit(value, out);
   }
 }

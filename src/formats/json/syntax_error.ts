@@ -38,6 +38,7 @@ export function syntaxError(frame: Frame, at: number): DeserializationError {
 
 /** Names what other languages allow and JSON does not. */
 function notJson(before: string, rest: string): string | undefined {
+  if (rest.startsWith("```")) return "remove the Markdown fence around it";
   if (/^\/[/*]/.test(rest)) return "JSON has no comments";
   if (before.endsWith(",") && /^[\]}]/.test(rest)) return "JSON has no trailing comma";
 }

@@ -56,6 +56,30 @@ Deno.test("in unlabelled NDJSON a bad line costs only itself, wherever it stands
   }
 });
 
+Deno.test("skipping sets aside just the lines that a dead-letter function gets", async () => {
+  const lines = [
+    '{"n":1}',
+    "x",
+    '{"n":"x"}',
+    '\ufeff{"n":2}',
+    ' {"n":3} ',
+    '{"n":4} x',
+    '{"n":5,"m":NaN}',
+    '{"n":',
+    "\ufeff",
+  ];
+  const input = new Blob(
+    lines.flatMap((one) => lines.map((other) => `x\n${one}\n${other}\n`)).concat('x\n{"n":'),
+  );
+  const [skipped, setAside] = await Promise.all((["skip", () => {}] as const).map(async (onError) => {
+    const stream = decode(input, schema, { onError });
+    const { records, error } = await drain(stream);
+    return { taken: records, code: error?.code, ...stream.stats };
+  }));
+  assertEquals(skipped, setAside);
+  assertEquals([skipped.code, skipped.rejected], ["truncated", 81 + 4 * 18 + 1]);
+});
+
 Deno.test("a first line that is too large costs only itself", async () => {
   const input = `{"n":1,"s":"${"x".repeat(99)}"}{"n":1}\n{"n":2}\n`;
   const { records, rejected } = await readAnyCut(input, schema, { setAside: true, maxMessageBytes: 20 });
