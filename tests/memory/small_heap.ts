@@ -5,8 +5,12 @@ import type { Usage } from "./pass_through.ts";
 const HEAP_MB = 96;
 
 /** What the script prints, as JSON. It fails if the script does, as by running out of memory. */
-export async function underSmallHeap<T>(script: string, ...args: string[]): Promise<T> {
-  const flags = ["-A", "--no-check", `--v8-flags=--max-old-space-size=${HEAP_MB},--expose-gc`];
+export function underSmallHeap<T>(script: string, ...args: string[]): Promise<T> {
+  return underHeapOf(HEAP_MB, script, ...args);
+}
+
+export async function underHeapOf<T>(megabytes: number, script: string, ...args: string[]): Promise<T> {
+  const flags = ["-A", "--no-check", `--v8-flags=--max-old-space-size=${megabytes},--expose-gc`];
   const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
     args: ["run", ...flags, new URL(script, import.meta.url).href, ...args],
   }).output();

@@ -1,7 +1,7 @@
 // What the wire must show for each field of a message, and what the library makes of it.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { WireType } from "@bufbuild/protobuf/wire";
-import { ARRAY, BIGINT, BUFFER, ELEMENT, ENTRY, FLOAT, OBJECT, SLOT, STRING } from "../../weight.ts";
+import { BIGINT, BUFFER, ELEMENT, ENTRY, FLOAT, OBJECT, SLOT, STRING } from "../../weight.ts";
 
 export interface FieldRule {
   readonly name: string;
@@ -44,7 +44,7 @@ function emptyWeight({ members }: DescMessage): number {
     each.kind === "oneof" || ["list", "map"].includes(each.fieldKind)
   );
   const places = Math.max(members.length + 1, 4) * (members.length > LAID_OUT_FIELDS ? ENTRY : SLOT);
-  return OBJECT + places + containers.length * ARRAY;
+  return OBJECT + places + containers.length * OBJECT;
 }
 
 function ruleOf(field: DescField): FieldRule {
