@@ -1,11 +1,11 @@
 import { ARRAY, BIGINT, BUFFER, ENTRY, FLOAT, OBJECT, SLOT, STRING, TABLE, TIME } from "../weight.ts";
-import type { TypeInformation } from "./type_information.ts";
+import type { Shape } from "./shape.ts";
 
 /**
  * What one value of the type weighs by itself. Its characters, bytes and elements, the values in its fields, and
  * whatever a wrapper or a union stands for are charged as they are read.
  */
-export function weightOf({ shape }: TypeInformation): number {
+export function weightOf({ shape }: { readonly shape: Shape }): number {
   switch (shape.kind) {
     case "FLOAT":
     case "DOUBLE":

@@ -8,7 +8,7 @@ import { fieldOf } from "../../types/fields.ts";
 import { isComposite } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import type { CompositeShape, Field, Literal, UnionShape } from "../../types/shape.ts";
-import { TypeInformation } from "../../types/type_information.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { weightOf } from "../../types/weights.ts";
 import { findWrapper } from "../../types/wrappers.ts";
@@ -105,7 +105,7 @@ export function recordOf(
   });
   const step = recordStep({
     form: "record",
-    weight: weightOf(new TypeInformation(shape)) + weightOfIndexes(shape),
+    weight: weightOf({ shape }) + weightOfIndexes(shape),
     fields,
     plainObject: isPlainObject(shape),
     slots: shape.fields.length,

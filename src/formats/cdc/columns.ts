@@ -12,7 +12,7 @@ import type { CollectionShape, DataType } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { weightOf, weightOfContent } from "../../types/weights.ts";
 import { findWrapper, unwrap } from "../../types/wrappers.ts";
-import { charge, rewind, weighed } from "../../weight.ts";
+import { ARRAY, charge, rewind, weighed } from "../../weight.ts";
 import type { Cursor, Read } from "../json/cursor.ts";
 import { readElements, readGeneric } from "../json/generic.ts";
 import { readerOf } from "../json/plain.ts";
@@ -118,8 +118,11 @@ function listReader<Hint>(
   read: ReadColumn<Hint>,
   readOther: ReadColumn<Hint>,
 ): ReadColumn<Hint> {
+  // `readElements` charges the array, which is all there is to a list.
+  const weight = weightOf({ shape }) - ARRAY;
   return (cursor, hint) => {
     if (cursor.bytes[cursor.at] !== OPEN_BRACKET) return readOther(cursor, hint);
+    charge(weight);
     const elements = readElements(cursor, () => read(cursor, hint));
     return elements instanceof Mismatch ? elements : collectionOf(shape, elements);
   };

@@ -8,7 +8,7 @@ import type { CollectionShape, Shape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { weightOfContent } from "../../types/weights.ts";
 import { optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
-import { ARRAY, charge, ELEMENT, ENTRY, OBJECT, SLOT } from "../../weight.ts";
+import { ARRAY, charge, ELEMENT, ENTRY, OBJECT, SLOT, trimmed } from "../../weight.ts";
 import { type Cells, ESCAPED, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
 import type { Habits } from "./habits.ts";
 import { type CsvReadingOptions, nullLiteralsOf, SQL_NULL } from "./options.ts";
@@ -183,6 +183,6 @@ export function listReader(
       if (typeof value === "object" && value instanceof Mismatch) table.refuse(value.under(i));
       values.push(value);
     }
-    return collectionOf(shape, values);
+    return collectionOf(shape, trimmed(values));
   };
 }

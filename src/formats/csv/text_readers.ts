@@ -11,7 +11,7 @@ import type { AnyOfShape, BareType, CollectionShape, CompositeShape } from "../.
 import type { TypeInformation } from "../../types/type_information.ts";
 import { weightOf, weightOfContent } from "../../types/weights.ts";
 import { admitsNull, findWrapper, optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
-import { charge, ELEMENT, rewind, STRING, weighed } from "../../weight.ts";
+import { charge, ELEMENT, rewind, STRING, trimmed, weighed } from "../../weight.ts";
 import { Doubt, type Habits } from "./habits.ts";
 import { type CsvReadingOptions, nullLiteralsOf, SQL_NULL } from "./options.ts";
 import { namesOf, type ReadValue, scalarReader } from "./scalar_readers.ts";
@@ -174,7 +174,7 @@ function listReader(type: BareType, shape: CollectionShape, options: CsvReadingO
       elements.push(element);
       start = end + arrayDelimiter.length;
     }
-    return collectionOf(shape, elements);
+    return collectionOf(shape, trimmed(elements));
   };
 }
 

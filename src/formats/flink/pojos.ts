@@ -6,7 +6,7 @@ import { variantName } from "../../types/choices.ts";
 import { assembler, fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
 import type { CompositeShape, Literal, UnionShape } from "../../types/shape.ts";
-import { TypeInformation } from "../../types/type_information.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
 import { charge } from "../../weight.ts";
 import { weightOf } from "../../types/weights.ts";
 import { damaged, misfit } from "./faults.ts";
@@ -70,7 +70,7 @@ export class Subclasses {
  */
 export function exactSerializer(shape: CompositeShape, slots: Slot[], tag?: Literal): Serializer {
   const assemble = generatedAssembler(shape) ?? assembler(shape);
-  const weight = weightOf(new TypeInformation(shape));
+  const weight = weightOf({ shape });
   const getters = fieldGetters(shape);
   const fields = shape.fields
     .map(({ name, wireName }, position) => ({

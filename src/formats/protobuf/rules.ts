@@ -13,6 +13,8 @@ export interface FieldRule {
   readonly repeated?: boolean;
   /** The library checks its text. */
   readonly strictText?: boolean;
+  /** The values of a closed enum. The library keeps any other as an unknown field. */
+  readonly knownValues?: ReadonlySet<number>;
   readonly role?: "map" | "key";
 }
 
@@ -61,7 +63,10 @@ function ruleOf(field: DescField): FieldRule {
   const repeated = field.fieldKind === "list";
   const isGroup = "delimitedEncoding" in field && field.delimitedEncoding;
   const wireType = isGroup ? WireType.StartGroup : rule.wireType;
-  return { ...rule, wireType, repeated, weight: rule.weight + (repeated ? ELEMENT : 0) };
+  const knownValues = field.enum?.open === false
+    ? new Set(field.enum.values.map(({ number }) => number))
+    : undefined;
+  return { ...rule, wireType, knownValues, repeated, weight: rule.weight + (repeated ? ELEMENT : 0) };
 }
 
 function valueRule(name: string, type: FieldRule["type"], strictText?: boolean): FieldRule {

@@ -114,11 +114,11 @@ function checkField(
     const isGroup = expected === WireType.StartGroup;
     return checkFields(reader, "typeName" in type ? rulesOf(type) : type, end, depth + 1, isGroup);
   }
-  if (wireType !== WireType.LengthDelimited) return checkNumber(reader, type, expected);
+  if (wireType !== WireType.LengthDelimited) return checkNumber(reader, type, rule);
   if (expected === WireType.LengthDelimited) reader.pos = end;
   while (reader.pos < end) {
     charge(weight);
-    const mismatch = checkNumber(reader, type, expected);
+    const mismatch = checkNumber(reader, type, rule);
     if (mismatch) return mismatch;
   }
   if (reader.pos > end) throw overrun();
@@ -127,10 +127,11 @@ function checkField(
 /** A varint of fewer bytes than this fits any 32-bit type. */
 const WIDE_VARINT_BYTES = 5;
 
-function checkNumber(reader: Walk, type: ScalarType, wireType: WireType): Mismatch | void {
+function checkNumber(reader: Walk, type: ScalarType, { wireType, knownValues }: FieldRule): Mismatch | void {
   const start = reader.pos;
   if (wireType !== WireType.Varint) return void (reader.pos += wireType === WireType.Bit64 ? 8 : 4);
-  reader.uint32();
+  const low = reader.int32();
+  if (knownValues && !knownValues.has(low)) charge(UNKNOWN_FIELD);
   const narrow = type === ScalarType.INT32 || type === ScalarType.UINT32 || type === ScalarType.SINT32;
   if (!narrow || reader.pos - start < WIDE_VARINT_BYTES) return;
   reader.pos = start;
