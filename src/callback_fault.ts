@@ -1,4 +1,5 @@
 // What a user's callback throws is a fault of the program, not of the message, so `onError` has no say in it.
+import { TooHeavy } from "./weight.ts";
 
 const faults = /* @__PURE__ */ new WeakSet<object>();
 
@@ -8,7 +9,7 @@ export function runCallback<A, R>(callback: (argument: A) => R, argument: A): R 
     return callback(argument);
   } catch (thrown) {
     const error = thrown instanceof Object ? thrown : new Error(String(thrown));
-    faults.add(error);
+    if (!(error instanceof TooHeavy)) faults.add(error);
     throw error;
   }
 }

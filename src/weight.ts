@@ -55,12 +55,14 @@ let scale = IDLE;
 
 /** Adds to the message's weight. Throws a `too_large` error if that passes its limit. */
 export function charge(bytes: number): void {
-  if ((scale.weight += bytes) > scale.limit) throw tooHeavy();
+  if ((scale.weight += bytes) > scale.limit) throw new TooHeavy(scale.limit);
 }
 
-function tooHeavy(): DeserializationError {
-  const reason = `the message would take more memory than maxDecodedBytes (${scale.limit})`;
-  return new DeserializationError("too_large", reason);
+/** It is the message's fault even where a user's callback made the last charge. */
+export class TooHeavy extends DeserializationError {
+  constructor(limit: number) {
+    super("too_large", `the message would take more memory than maxDecodedBytes (${limit})`);
+  }
 }
 
 /** The message's weight so far. */

@@ -10,9 +10,9 @@ import packageJson from "../package.json" with { type: "json" };
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const LAYERS = [
   "src/errors.ts",
-  "src/callback_fault.ts",
   "src/limits.ts",
   "src/weight.ts",
+  "src/callback_fault.ts",
   "src/bytes/",
   "src/text/",
   "src/types/",

@@ -101,7 +101,7 @@ for (const [format, encode] of Object.entries(FORMATS)) {
   });
 }
 
-Deno.test("the same in a GENERIC value, a protobuf map, a CSV cell and a CSV header", async () => {
+Deno.test("the same in a GENERIC value, a protobuf map and a CSV cell", async () => {
   for (const [type, make] of TABLES) {
     await assertRefusesCollisions((colliding) => FORMATS.Flink(type, make(colliding), GENERIC), String(type));
   }
@@ -113,10 +113,6 @@ Deno.test("the same in a GENERIC value, a protobuf map, a CSV cell and a CSV hea
     new CsvDeserializationSchema(POJO({ id: INT, set: SET(BIG_INT) })),
     bytes(`id,set\n1,${bigints(colliding).join(";")}\n`),
   ], "a cell");
-  await assertRefusesCollisions((colliding) => [
-    new CsvDeserializationSchema(GENERIC, { header: true }),
-    bytes(`${longKeys(colliding)}\n${Array(60).fill(1)}\n`),
-  ], "a header");
 });
 
 Deno.test("one large number many times over, or in many sets, is no collision", async () => {

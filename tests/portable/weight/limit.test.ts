@@ -120,6 +120,8 @@ Deno.test("a validator's issues count", async () => {
   const options = { ...small, maxDecodedBytes: 1 << 20 };
   const messages = [Array(5000).fill("a"), Array(5000).fill(1), [1]].map((each) => JSON.stringify(each));
   assertEquals(outcomeOf(await read(messages, strings, options)), [1, ["too_large", "invalid"]]);
+  const inside = new JsonDeserializationSchema(Types.NULLABLE(z.array(z.string())));
+  assertEquals(outcomeOf(await read(messages, inside, options)), [1, ["too_large", "invalid"]]);
 });
 
 Deno.test("the holes of a sparse array count", () => {
