@@ -19,6 +19,7 @@ import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { checkOptions } from "../../src/stream/options.ts";
 import { AvroFileDeserializationSchema } from "../avro/mod.ts";
 import { asUsage, type FormatName, UsageError } from "./arguments.ts";
+import { validatorOf } from "../../src/types/wrappers.ts";
 
 /** How to read a stream and print its records. */
 export interface Reading {
@@ -188,7 +189,7 @@ export function readingOf(name: FormatName, type: unknown, given: [string, strin
     const built = format.build(type as TypeLike ?? Types.GENERIC, options);
     const produced = built.schema.getProducedType();
     // A validator has already seen each record, and may be asynchronous.
-    const writer = new JsonSerializationSchema("validator" in produced.shape ? Types.GENERIC : produced);
+    const writer = new JsonSerializationSchema(validatorOf(produced) ? Types.GENERIC : produced);
     return {
       toJson: (record) => writer.serialize(record),
       ...built,

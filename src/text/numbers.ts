@@ -1,13 +1,6 @@
 // Numbers from their text, exactly: a value that would have to be rounded or wrapped is a mismatch.
 import { MAX_DIGITS, MAX_EXPONENT, tooManyDigits } from "../limits.ts";
 
-/** The greatest value of each integer type that is a number. The least is one further from zero. */
-export const INTEGER_LIMITS: Readonly<Partial<Record<string, number>>> = {
-  BYTE: 0x7f,
-  SHORT: 0x7fff,
-  INT: 0x7fffffff,
-};
-
 /** Up to this many digits, a number's digits are exact in a double. */
 export const EXACT_DIGITS = 15;
 /** All that are exact in a double. */

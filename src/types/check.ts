@@ -94,7 +94,7 @@ export function buildCheck(type: DataType, checkOf: Checker): Check {
   }
 
   if (isScalar(shape)) return scalarCheck(type, shape, wrong);
-  if (isComposite(shape)) return compositeCheck(shape, wrong, checkChild, checkOf);
+  if (isComposite(shape)) return compositeCheck(shape, wrong, checkOf);
   if (isCollection(shape)) {
     const { kind, element } = shape;
     const Class = kind === "SET" ? Set : kind === "PRIMITIVE_ARRAY" && TYPED_ARRAYS[element.shape.kind];
@@ -158,7 +158,6 @@ export function buildCheck(type: DataType, checkOf: Checker): Check {
 function compositeCheck(
   shape: CompositeShape,
   wrong: (value: unknown) => Mismatch,
-  checkChild: (part: TypeInformation, value: unknown, key: string | number, depth: number) => unknown,
   checkOf: Checker,
 ): Check {
   const assemble = assembler(shape);
@@ -167,6 +166,18 @@ function compositeCheck(
   const Class = shape.kind === "ROW" ? Row : shape.kind === "TUPLE" && Tuple;
   // A record's errors go by its own names.
   const fields = shape.fields.map((field) => ({ ...field, wireName: field.name }));
+
+  // Apart, so as not to be on the stack at each level of a deep value.
+  function finish(value: unknown, values: unknown[]): unknown {
+    const checked = assemble(values);
+    if (checked instanceof Row) checked.kind = (value as Row).kind;
+    for (const [key, each] of shape.rest ? getRest(value) : []) {
+      const refused = takeRest(checked, key, each);
+      if (refused) return refused;
+    }
+    return checked;
+  }
+
   return (value, depth) => {
     const subclass = subclassOf(shape, value);
     if (subclass) return checkOf(subclass[1])(value, depth);
@@ -182,17 +193,11 @@ function compositeCheck(
         // A default is a validator's output, and must be turned back to be written.
         if (each === undefined || !checkOf.writes) continue;
       }
-      values[i] = checkChild(field.type, each, shape.positional ? i : field.name, depth);
-      if (values[i] instanceof Mismatch) return values[i];
+      if (depth >= MAX_DEPTH) throw tooDeep();
+      each = values[i] = checkOf(field.type)(each, depth + 1);
+      if (each instanceof Mismatch) return each.under(shape.positional ? i : field.name);
     }
-    const checked = assemble(values);
-    if (checked instanceof Row) checked.kind = (value as Row).kind;
-    if (!shape.rest) return checked;
-    for (const [key, each] of getRest(value)) {
-      const refused = takeRest(checked, key, each);
-      if (refused) return refused;
-    }
-    return checked;
+    return finish(value, values);
   };
 }
 

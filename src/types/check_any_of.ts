@@ -13,7 +13,9 @@ let tried: Map<Check, Map<unknown, unknown>> | undefined;
 /** The option that made each checked object, by the options of its `ANY_OF`. */
 const chosen = /* @__PURE__ */ new WeakMap<object, WeakMap<object, TypeInformation>>();
 
-function isBuiltIn(value: unknown): boolean {
+/** A POJO takes any object, and would empty a date or a map that a later option is there for. */
+function wouldEmpty(option: TypeInformation, value: unknown): boolean {
+  if (unwrap(option).shape.kind !== "POJO" || Object(value) !== value) return false;
   return value instanceof Row || value instanceof Tuple ||
     Object.prototype.toString.call(value) !== "[object Object]";
 }
@@ -25,34 +27,34 @@ export function anyOfCheck(
   checkOf: Checker,
 ): Check {
   if (!chosen.has(options)) chosen.set(options, new WeakMap());
-  function choose(value: unknown, depth: number): unknown {
-    const mismatches = [];
-    for (const option of options) {
-      // A POJO takes any object, and would empty a date or a map that a later option is there for.
-      const checked = isBuiltIn(value) && unwrap(option).shape.kind === "POJO"
-        ? wrong(value)
-        : checkOf(option)(value, depth);
-      if (checked instanceof Mismatch) mismatches.push(checked);
-      else {
-        if (Object(checked) === checked) chosen.get(options)!.set(checked as object, option);
-        return checked;
-      }
-    }
-    return bestMismatch(mismatches, () => wrong(value));
-  }
-  return (value, depth) => {
-    if (Object(value) !== value) return choose(value, depth);
+  // One small function, since it is on the stack at each level of a deep value.
+  return function check(value, depth) {
     const outer = tried;
-    const results = (tried ??= new Map()).get(choose) ?? new Map();
-    tried.set(choose, results);
+    const results = Object(value) === value ? resultsOf(check) : undefined;
+    let checked = results?.get(value);
     try {
-      if (!results.has(value)) results.set(value, choose(value, depth));
+      const mismatches: Mismatch[] = [];
+      for (let i = 0; checked === undefined && i < options.length; i++) {
+        checked = wouldEmpty(options[i], value) ? wrong(value) : checkOf(options[i])(value, depth);
+        if (!(checked instanceof Mismatch)) {
+          if (Object(checked) === checked) chosen.get(options)!.set(checked as object, options[i]);
+          break;
+        }
+        const isLast = mismatches.push(checked) === options.length;
+        checked = isLast ? bestMismatch(mismatches, wrong.bind(null, value)) : undefined;
+      }
     } finally {
       tried = outer;
     }
-    const checked = results.get(value);
+    results?.set(value, checked);
     return checked instanceof Mismatch ? checked.copy() : checked;
   };
+}
+
+function resultsOf(check: Check): Map<unknown, unknown> {
+  tried ??= new Map();
+  if (!tried.has(check)) tried.set(check, new Map());
+  return tried.get(check)!;
 }
 
 /** The option that a checked object came from. */

@@ -85,5 +85,3 @@ export function defineField(record: object, name: string, value: unknown): void 
 export function missingField(field: Field, advice?: string): Mismatch {
   return new Mismatch(String(field.type), "nothing", advice).under(field.wireName);
 }
-
-export { optionalOf } from "./wrappers.ts";

@@ -9,7 +9,7 @@ import { textParser } from "./from_text.ts";
 import { isComposite, isScalar, TRAITS } from "./kinds.ts";
 import { Mismatch, show } from "./mismatch.ts";
 import { refined } from "./per_type.ts";
-import type { CompositeShape, DataType } from "./shape.ts";
+import type { CompositeShape, DataShape, DataType } from "./shape.ts";
 import type { TypeInformation } from "./type_information.ts";
 import { unwrap } from "./wrappers.ts";
 
@@ -20,19 +20,29 @@ function buildJsonCheck(type: DataType, checkOf: Checker): Check {
   const check = buildCheck(type, checkOf);
   if (isScalar(shape)) return scalarFromJson(type, check);
   if (isComposite(shape)) return compositeFromJson(shape, check);
-  return (value, depth) => {
-    if (shape.kind === "UNION" && isObject(value)) {
+  if (shape.kind === "UNION") {
+    return (value, depth) => {
+      if (!isObject(value)) return check(value, depth);
       const variant = variantFor(shape, value[shape.wireTag] ?? value[shape.tag]);
       return variant instanceof Mismatch ? variant : checkOf(variant)(value, depth);
-    }
-    if (shape.kind === "MAP") value = mapFromJson(shape.key, value);
-    else if (shape.kind === "SET" && Array.isArray(value)) value = new Set(value);
-    else if (shape.kind === "PRIMITIVE_ARRAY" && Array.isArray(value)) {
-      const elements = Array.from(value, (element) => checkOf(shape.element)(element, depth));
-      const bad = elements.findIndex((element) => element instanceof Mismatch);
-      return bad < 0 ? collectionOf(shape, elements) : (elements[bad] as Mismatch).under(bad);
-    }
-    return value instanceof Mismatch ? value : check(value, depth);
+    };
+  }
+  const convert = containerFromJson(shape, checkOf);
+  // A call that does nothing would still take stack at each level of a deep value.
+  if (!convert) return check;
+  return (value, depth) => (value = convert(value)) instanceof Mismatch ? value : check(value, depth);
+}
+
+/** For the containers that are of another class in a record than in JSON. */
+function containerFromJson(shape: DataShape, checkOf: Checker): ((value: unknown) => unknown) | undefined {
+  if (shape.kind === "MAP") return (value) => mapFromJson(shape.key, value);
+  if (shape.kind === "SET") return (value) => Array.isArray(value) ? new Set(value) : value;
+  if (shape.kind !== "PRIMITIVE_ARRAY") return;
+  return (value) => {
+    if (!Array.isArray(value)) return value;
+    const elements = Array.from(value, (element) => checkOf(shape.element)(element, 0));
+    const bad = elements.findIndex((element) => element instanceof Mismatch);
+    return bad < 0 ? collectionOf(shape, elements) : (elements[bad] as Mismatch).under(bad);
   };
 }
 
@@ -80,25 +90,37 @@ function compositeFromJson(shape: CompositeShape, check: Check): Check {
   const renamed = fields.filter((field) => field.wireName !== field.name);
   const wireNames = new Set(fields.map((field) => field.wireName));
   const takeRest = restTaker(shape);
+  const hasOwnClass = kind === "TUPLE" || kind === "ROW";
+  if (!hasOwnClass && renamed.length === 0) return check;
   // The check takes any object for a class's instance, and calls the class itself.
-  const assemble = assembler(kind === "TUPLE" || kind === "ROW" ? shape : { kind: "POJO", fields });
-  return (value, depth) => {
+  const assemble = assembler(hasOwnClass ? shape : { kind: "POJO", fields });
+
+  function convert(value: unknown): unknown {
     if (shape.positional && Array.isArray(value) && value.length <= fields.length) {
-      return check(assemble(fields.map((_, i) => value[i])), depth);
+      return assemble(fields.map((_, i) => value[i]));
     }
-    if (!isPlain(value)) return check(value, depth);
+    if (!isPlain(value)) return value;
     const has = (key: string) => Object.hasOwn(value, key);
     // It is a record only if it goes by a record's names alone.
-    const isRecord = renamed.some(({ name }) => has(name)) && !renamed.some(({ wireName }) => has(wireName));
-    if (isRecord) return check(value, depth);
+    if (renamed.some(({ name }) => has(name)) && !renamed.some(({ wireName }) => has(wireName))) return value;
     const record = assemble(fields.map(({ wireName }) => has(wireName) ? value[wireName] : undefined));
     for (const key of shape.rest ? Object.keys(value) : []) {
       const refused = !wireNames.has(key) && takeRest(record, key, value[key]);
       if (refused) return refused;
     }
+    return record;
+  }
+
+  function byWireName(mismatch: Mismatch): Mismatch {
+    const field = renamed.find(({ name }) => name === mismatch.path[0]);
+    if (field) mismatch.path[0] = field.wireName;
+    return mismatch;
+  }
+
+  return (value, depth) => {
+    const record = convert(value);
+    if (record instanceof Mismatch) return record;
     const checked = check(record, depth);
-    const field = checked instanceof Mismatch && renamed.find(({ name }) => name === checked.path[0]);
-    if (field) checked.path[0] = field.wireName;
-    return checked;
+    return checked instanceof Mismatch && record !== value ? byWireName(checked) : checked;
   };
 }

@@ -165,6 +165,3 @@ export type DataType = TypeWith<DataShape>;
 
 /** A type that is neither a wrapper nor `NULLABLE`. */
 export type BareType = TypeWith<Exclude<DataShape, { kind: "NULLABLE" }>>;
-
-export { perType } from "./per_type.ts";
-export { admitsNull, unwrap } from "./wrappers.ts";

@@ -4,18 +4,9 @@ import type { EpochUnit, Kind } from "./shape.ts";
 /** The powers of ten between each unit and a nanosecond. */
 export const EPOCH_DIGITS: Readonly<Record<EpochUnit, number>> = { s: 9, ms: 6, us: 3, ns: 0 };
 
-/** The `Temporal` class behind each type that has one. Going by name leaves `Temporal` itself untouched. */
-export const TEMPORAL_CLASSES: Readonly<Record<string, string>> = {
-  INSTANT: "Instant",
-  EPOCH: "Instant",
-  LOCAL_DATE: "PlainDate",
-  LOCAL_TIME: "PlainTime",
-  LOCAL_DATE_TIME: "PlainDateTime",
-};
-
-export function isTemporal(value: unknown, kind: string): boolean {
+export function isTemporal(value: unknown, kind: Kind): boolean {
   return (value as Temporal.Instant | null)?.[Symbol.toStringTag] ===
-    `Temporal.${TRAITS[kind as Kind]?.temporal}`;
+    `Temporal.${TRAITS[kind].temporal}`;
 }
 
 /** The kind of type for a `Temporal` value, if there is one. */

@@ -3,7 +3,8 @@
 import Papa from "papaparse";
 import { inferSchema, initParser, type Parser } from "udsv";
 import type { TypeInformation } from "../../../mod.ts";
-import { type CompositeShape, unwrap } from "../../../src/types/shape.ts";
+import type { CompositeShape } from "../../../src/types/shape.ts";
+import { unwrap } from "../../../src/types/wrappers.ts";
 import { type Contestant, streamOf } from "../../workload.ts";
 
 function kindsOf(type: TypeInformation): Map<string, string> {

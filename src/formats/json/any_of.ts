@@ -18,49 +18,53 @@ export function anyOfReader(type: TypeInformation, readerOf: (type: TypeInformat
   const { options } = type.shape as AnyOfShape;
   // Filled in on first use, when every `LAZY` can be resolved.
   const byOpener: Read[][] = [];
+  const readersFor = (opener: number) => options.filter((option) => mayOpen(option, opener)).map(readerOf);
   return (cursor) => {
-    const { at: start, tried, containerEnds } = cursor;
-    const first = cursor.bytes[start];
+    const first = cursor.bytes[cursor.at];
     const opener = first === OPEN_BRACE || first === OPEN_BRACKET ? first : SINGLE;
-    const readers = byOpener[opener] ??= options.filter((option) => mayOpen(option, opener)).map(readerOf);
-    if (opener && readers.length > 1) {
-      cursor.tried ??= new Map();
-      indexContainers(cursor);
-    }
-    const before = weighed();
-    const mismatches: Mismatch[] = [];
-    let value;
-    for (let i = 0; i < readers.length; i++) {
-      cursor.at = start;
-      rewind(before);
-      value = opener || i === readers.length - 1
-        ? readers[i](cursor)
-        : withinLimits(readers[i], cursor, type);
-      if (!(value instanceof Mismatch)) break;
-      mismatches.push(value);
-    }
-    if (mismatches.length === readers.length) {
-      value = bestMismatch(opener ? mismatches : [], () => {
-        cursor.at = start;
-        return cursor.mismatch(type);
-      });
-    }
-    cursor.tried = tried;
-    cursor.containerEnds = containerEnds;
-    return value;
+    const readers = byOpener[opener] ??= readersFor(opener);
+    if (opener === SINGLE) return firstSingle(cursor, readers, type);
+    return readers.length === 1 ? readers[0](cursor) : firstContainer(cursor, readers, type);
   };
 }
 
-/** The text `"12e4567"` is past the limits of a number, but a later option may take it. */
-function withinLimits(read: Read, cursor: Cursor, type: TypeInformation): unknown {
-  try {
-    return read(cursor);
-  } catch (error) {
-    if (error instanceof DeserializationError && error.code === "too_large") {
-      return new Mismatch(`${type}`, "");
-    }
-    throw error;
+function firstContainer(cursor: Cursor, readers: Read[], type: TypeInformation): unknown {
+  const { at: start, tried, containerEnds } = cursor;
+  cursor.tried ??= new Map();
+  indexContainers(cursor);
+  const before = weighed();
+  const mismatches: Mismatch[] = [];
+  let value;
+  while (mismatches.length < readers.length) {
+    if (!((value = readers[mismatches.length](cursor)) instanceof Mismatch)) break;
+    mismatches.push(value);
+    cursor.at = start;
+    rewind(before);
   }
+  if (mismatches.length === readers.length) {
+    const whole = cursor.mismatch(type);
+    value = bestMismatch(mismatches, () => whole);
+  }
+  cursor.tried = tried;
+  cursor.containerEnds = containerEnds;
+  return value;
+}
+
+function firstSingle(cursor: Cursor, readers: Read[], type: TypeInformation): unknown {
+  const [start, before] = [cursor.at, weighed()];
+  for (let i = 0; i < readers.length; i++) {
+    try {
+      const value = readers[i](cursor);
+      if (!(value instanceof Mismatch)) return value;
+    } catch (error) {
+      // The text "12e4567" is past the limits of a number, but a later option may take it.
+      const tooLarge = error instanceof DeserializationError && error.code === "too_large";
+      if (!tooLarge || i === readers.length - 1) throw error;
+    }
+    cursor.at = start;
+    rewind(before);
+  }
+  return cursor.mismatch(type);
 }
 
 function mayOpen(type: TypeInformation, opener: number): boolean {

@@ -24,9 +24,17 @@ import { readOnce } from "./look_ahead.ts";
 /** The plain reader of a type. */
 export const readerOf: (type: TypeInformation) => Read = perType<Cursor, void>(
   buildReader,
-  // Only through `LAZY` can a type reach any depth.
-  (read, wrapper) => wrapper.kind === "LAZY" ? (cursor) => readOnce(cursor, read) : refined(read, wrapper),
+  (read, wrapper) => wrapper.kind === "LAZY" ? lazyReader(wrapper.resolve) : refined(read, wrapper),
 );
+
+/** Only through `LAZY` can a type reach any depth, so this is where an `ANY_OF` is kept from repeating work. */
+function lazyReader(resolve: () => TypeInformation): Read {
+  let read: Read | undefined;
+  return (cursor) => {
+    read ??= readerOf(resolve());
+    return cursor.tried ? readOnce(cursor, read) : read(cursor);
+  };
+}
 
 function buildReader(type: DataType): Read {
   const { shape } = type;

@@ -24,8 +24,11 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
   const weight = weightOf(type);
   const noValues: unknown[] = fields.map(() => undefined);
 
-  function readObject(cursor: Cursor): unknown {
+  function read(cursor: Cursor): unknown {
     const start = cursor.at;
+    charge(weight);
+    if (cursor.bytes[start] === OPEN_BRACKET && positional) return readArray(cursor);
+    if (cursor.bytes[start] !== OPEN_BRACE) return cursor.mismatch(type);
     const values = noValues.slice();
     let likely = 0;
     let others: Map<string, unknown> | undefined;
@@ -80,13 +83,7 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
     return assemble(values);
   }
 
-  return (cursor) => {
-    const first = cursor.bytes[cursor.at];
-    charge(weight);
-    if (first === OPEN_BRACE) return readObject(cursor);
-    if (first === OPEN_BRACKET && positional) return readArray(cursor);
-    return cursor.mismatch(type);
-  };
+  return read;
 }
 
 /** How much of an object is searched for a key that was meant to be the missing one. */

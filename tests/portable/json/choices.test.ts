@@ -132,6 +132,7 @@ Deno.test("the writer uses the names in the data, and checks what it writes", ()
     '{"a":{"b":1}}',
   );
   assertEquals(written(ANY_OF(POJO({}), Types.DATE), new Date(0)), '"1970-01-01T00:00:00.000Z"');
+  assertEquals(written(ANY_OF(NULLABLE(POJO({})), INT), null), "null");
   assertThrows(() => written(Wrapped, { a: 1, b: null }), TypeError, "an even number at $.a");
   assertThrows(() => written(Kept, { userId: 1, user_id: 2 }), TypeError, "$.user_id");
   assertThrows(() => written(ENUM(["a"], { other: "a" }), "b" as never), TypeError, "ENUM");
@@ -197,4 +198,12 @@ Deno.test("nested ANY_OF is read and written at the deepest nesting, and its err
   assertEquals(written(Nested, value).length, text.length);
   assertEquals(decodeBoth(nestedDecoder, nested(3, "null")).error?.path, "$.next.next.next");
   assertEquals(decodeBoth(nestedDecoder, nested(1000, "{}")).error?.code, "too_large");
+});
+
+Deno.test("1,000 levels of many wrappers fit on the stack, to read and to write", () => {
+  const next = NAMED("n", OPTIONAL(NULLABLE(CHECKED(LAZY(() => Deep), () => true, "anything"))));
+  const Deep: TypeInformation = ANY_OF(STRING, UNION("is", { link: POJO({ next }) }));
+  const text = `${'{"is":"link","n":'.repeat(1000)}null${"}".repeat(1000)}`;
+  const value = new JsonDeserializationSchema(Deep).deserialize(bytes(text));
+  assertEquals(written(Deep, value), text);
 });
