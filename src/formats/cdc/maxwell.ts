@@ -86,14 +86,6 @@ function beforeImager(
     fields.map(({ wireName, type }) => [wireName, admitsNull(type) || !!optionalOf(type)]),
   );
 
-  function leavesNullsOut(old: Envelope, row: Envelope): boolean {
-    const isMissing = (name: string) => !row.members.has(name);
-    const hasNull = (image: Envelope) => image.members.keys().some((name) => !image.seek(name));
-    const hasGap = old.members.size === 0 || old.members.keys().some(isMissing) ||
-      mayBeNull.keys().some(isMissing);
-    return hasGap && !hasNull(row) && !hasNull(old);
-  }
-
   return (old, row) => {
     if (outputNulls ?? !leavesNullsOut(old, row)) return old.fillFrom(row);
     const doubtful = [...row.members.keys()].filter((name) =>
@@ -107,6 +99,11 @@ function beforeImager(
     const name = doubtful.find((each) => readsAll || mayBeNull.has(each));
     return name === undefined ? old.fillFrom(row) : old.lacks(name, "the column's old value", WITHOUT_NULLS);
   };
+}
+
+/** An update changes some column, and `old` has no column that the row lacks, unless those are null. */
+function leavesNullsOut(old: Envelope, row: Envelope): boolean {
+  return old.members.size === 0 || old.members.keys().some((name) => !row.members.has(name));
 }
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/;

@@ -43,11 +43,14 @@ const DEBEZIUM = [
 ];
 const table = { database: "shop", table: "items" };
 const row = { id: "1", price: "12.50", at: "0000-00-00", ok: "1", doc: '{"tags":[]}' };
+const mysqlType = { id: "enum('7','it''s')", price: "enum", days: "set('2026-01-01','2026-01-02')" };
 const CANAL = [
+  { type: "INSERT", data: [{ id: "1", days: "3" }], mysqlType, sqlType: { id: 4 }, ...table },
   { type: "UPDATE", data: [row, { id: 2 }], old: [{ price: "1" }, {}], ...table },
   { type: "ALTER", isDdl: true, sql: "ALTER TABLE items ADD x INT", ...table },
 ];
 const MAXWELL = [
+  { type: "update", data: { id: 1, at: "2026-01-01 00:00:00" }, old: {}, ...table },
   { type: "update", data: { ...row, id: 1, doc: { tags: ["a"] } }, old: { id: 2 }, ...table },
   { type: "table-alter", sql: "truncate items", ...table },
 ];
@@ -56,7 +59,7 @@ const WORDS = [
   ...words(`
     "d" "r" "t" "m" "delete" "INSERT" "TRUNCATE" "__debezium_unavailable_value" 9223372036825200000
     "io.debezium.data.VariableScaleDecimal" "io.debezium.time.NanoTime" {"scale":-9,"value":"/w=="}
-    "io.debezium.time.IsoTimestamp" "2026-01-13Z" "04:05:06Z"
+    "io.debezium.time.IsoTimestamp" "2026-01-13Z" "04:05:06Z" "NAN" -2147472692 [95,95,100] "bytes"
   `),
 ];
 

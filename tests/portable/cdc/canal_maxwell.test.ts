@@ -226,7 +226,6 @@ Deno.test("Maxwell: without nulls, a before image never has the new value in pla
   assertEquals(await before({ id: 1, name: "a", city: "b" }, {}), "$.old.name");
   assertEquals(await before({ id: 1, name: "a" }, {}, {}, Types.GENERIC), "$.old.id");
   assertEquals(await before({ id: 1, name: "a" }, { city: "x" }), "$.old.name");
-  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }), "$.old.name");
   assertEquals(
     await before({ id: 1, name: "a", city: "b" }, { city: "x" }, { outputNulls: false }),
     "$.old.name",
@@ -236,10 +235,13 @@ Deno.test("Maxwell: without nulls, a before image never has the new value in pla
     name: "a",
     city: "b",
   });
-  // A column that the table lacks is no sign, given a null or the user's word.
-  const unchanged = { id: 1, name: "a", city: null };
-  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }, { outputNulls: true }), unchanged);
-  assertEquals(await before({ id: 2, name: "a", note: null }, { id: 1 }), unchanged);
+  // The table may lack a column that the type names, so that shows nothing.
+  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }), { id: 1, name: "a", city: null });
+  assertEquals(await before({ id: 1, name: "a" }, {}, { outputNulls: true }), {
+    id: 1,
+    name: "a",
+    city: null,
+  });
 });
 
 Deno.test("Maxwell: encrypted messages stop the stream", async () => {
