@@ -7,6 +7,7 @@ import {
   type TypeInformation,
 } from "../../mod.ts";
 import { FormatSchema } from "../../src/schema/format_schema.ts";
+import { onScale, Scale } from "../../src/weight.ts";
 import { textParser } from "../../src/types/from_text.ts";
 import { orThrow } from "../../src/types/mismatch.ts";
 import { frameOf } from "../portable/json/decoding.ts";
@@ -58,7 +59,11 @@ const FOLLOWING = ['"}]}', "1}", "]", "e", "l}", " ", "\x01".repeat(8), "\x02\x0
 export async function readMessage(schema: Schema, message: Uint8Array, following = ""): Promise<Outcome> {
   const records: unknown[] = [];
   try {
-    await FormatSchema.decoderOf(schema)(frameOf(message, following), { collect: (r) => records.push(r) });
+    const decode = FormatSchema.decoderOf(schema);
+    await onScale(
+      new Scale(),
+      () => decode(frameOf(message, following), { collect: (r) => records.push(r) }),
+    );
   } catch (thrown) {
     return { records, errors: [refusal(thrown)] };
   }
