@@ -7,7 +7,7 @@ import { delimiter, join } from "node:path";
 import { chromium, type Page } from "playwright-core";
 import { start } from "../../examples/access-log/start.ts";
 import { entryLine, headers, TOKEN } from "../cloudflare/example_flow.ts";
-import { RUNTIMES } from "../support/runtimes.ts";
+import { bundle, RUNTIMES, serveOnDeno } from "../support/runtimes.ts";
 
 const SAMPLE = Deno.readTextFileSync(new URL("../../examples/access-log/sample.ndjson", import.meta.url));
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
@@ -130,3 +130,28 @@ Deno.test("the page finds a server that has restarted, and says what that server
   await tab.shows("accepted", "1");
   assertEquals(await tab.page.locator("#entries td:nth-child(3)").allTextContents(), ["GET /é/7"]);
 });
+
+for (
+  const [sources, byKernel] of [["'self' 'unsafe-eval'", 18], ["'self' 'wasm-unsafe-eval'", 18], [
+    "'self'",
+    0,
+  ]]
+) {
+  Deno.test(`under script-src ${sources}, JSON is read rightly, and ${byKernel} messages by the kernel`, async () => {
+    const contents = `import { report } from "../kernel/app.mjs";
+      document.body.textContent = JSON.stringify(await report());`;
+    const script = await bundle(undefined, {
+      stdin: { contents, resolveDir: import.meta.dirname },
+      ignoreAnnotations: true,
+    });
+    await using server = serveOnDeno(({ url }) =>
+      url.endsWith(".js")
+        ? new Response(script, { headers: { "content-type": "text/javascript; charset=utf-8" } })
+        : new Response('<body><script type="module" src="app.js"></script>', {
+          headers: { "content-type": "text/html", "content-security-policy": `script-src ${sources}` },
+        })
+    );
+    await using tab = await open(server.url);
+    assertEquals(JSON.parse(await tab.page.getByText("byKernel").innerText()), { right: true, byKernel });
+  });
+}

@@ -29,7 +29,9 @@ Deno.test("the library installs and decodes outside the checkout", async (t) => 
   async function project(name: string, files: Record<string, string>): Promise<string> {
     const folder = `${scratch}/${name}`;
     await Deno.mkdir(folder);
-    await Deno.copyFile(new URL("install/app.mjs", import.meta.url), `${folder}/app.mjs`);
+    for (const file of ["app.mjs", "wasm_probe.mjs"]) {
+      await Deno.copyFile(new URL(`install/${file}`, import.meta.url), `${folder}/${file}`);
+    }
     for (const [file, text] of Object.entries({ "main.mjs": MAIN, "typed.mts": TYPED, ...files })) {
       await Deno.writeTextFile(`${folder}/${file}`, text);
     }

@@ -11,6 +11,7 @@ import { onScale, Scale } from "../../src/weight.ts";
 import { textParser } from "../../src/types/from_text.ts";
 import { orThrow } from "../../src/types/mismatch.ts";
 import { frameOf } from "../portable/json/decoding.ts";
+import { withoutKernel } from "../support/kernel.ts";
 import { cut, drain, text } from "../support/streams.ts";
 import { withoutGeneration } from "./generation.ts";
 import { assertFits, assertSame, difference, outcomeOf, refusal } from "./oracles.ts";
@@ -20,7 +21,7 @@ import type { Outcome, Subject } from "./subject.ts";
 type Schema = DeserializationSchema<unknown>;
 
 interface Plan extends Omit<Subject, "check"> {
-  /** Called twice: as usual, and where no code can be generated. */
+  /** Called twice: as usual, and with no generated code and no kernel. */
   schema(): Schema;
   /** The records' type, where it is not the schema's. */
   readonly type?: TypeInformation;
@@ -39,14 +40,15 @@ function comparer(plan: Plan, layoutMatters: string): (read: Reading) => Promise
   const usual = plan.schema();
   let plain: Schema;
   async function readPlainly(read: Reading): Promise<Outcome> {
-    using _ = withoutGeneration();
+    using _generation = withoutGeneration();
+    using _kernel = withoutKernel();
     return await read(plain ??= plan.schema(), true);
   }
   return async (read) => {
     const [first, second] = [await read(usual, false), await readPlainly(read)];
     if (difference(first, second)) {
       assertSame(layoutMatters, first, await read(usual, true));
-      assertSame("the generated and plain decoders disagree", first, second);
+      assertSame("the fast and plain decoders disagree", first, second);
     }
     assertFits(plan.type ?? usual.getProducedType(), first.records);
     return first;

@@ -2,6 +2,7 @@
 import { OPAQUE } from "../../kernel/layout.ts";
 import { compileKernel } from "../../kernel/memory.ts";
 import { slotOf } from "../../kernel/slots.ts";
+import type { Spell } from "../../kernel/table.ts";
 import { kernelFormat, TapeReader } from "../../kernel/tape_reader.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { findWrapper, unwrap } from "../../types/wrappers.ts";
@@ -9,9 +10,11 @@ import { Cursor } from "./cursor.ts";
 import { KERNEL_BYTES } from "./kernel_bytes.ts";
 import { readerOf } from "./plain.ts";
 
+export const spell: Spell = (name) => JSON.stringify(name);
+
 const format = /* @__PURE__ */ kernelFormat(
   /* @__PURE__ */ compileKernel(KERNEL_BYTES),
-  (name) => JSON.stringify(name),
+  spell,
   (type) => {
     const read = readerOf(type);
     return (frame, at) => {

@@ -1,4 +1,5 @@
 // What a user's first program does. It loads every entry point, and answers with what it decoded.
+import { probe } from "./wasm_probe.mjs";
 import { CsvDeserializationSchema, decode, Framing, JsonDeserializationSchema, Types } from "@decant/streams";
 import { AvroDeserializationSchema } from "@decant/streams/avro";
 import "@decant/streams/cdc";
@@ -35,6 +36,7 @@ export async function decodeEverything() {
     body: gzipSync('{"id":5}\n'),
     headers: { "content-encoding": "gzip" },
   });
+  if (probe.messages < 2) throw new Error("The kernel did not read the JSON");
   return records.map((record) => record.id).join();
 }
 

@@ -7,9 +7,6 @@ import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { orThrow } from "../../../src/types/mismatch.ts";
 import { bytes, type Chunk, concat } from "../../support/streams.ts";
 
-/** False where Wasm is refused. `tests/kernel` checks that it is true on each runtime. */
-export const HAS_KERNEL = new JsonDecoder(Types.LIST(Types.INT)).tape !== undefined;
-
 /** A value as text that shows what `assertEquals` may overlook, such as the order of keys and entries. */
 export function exactly(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);

@@ -2,8 +2,9 @@ import { assert, assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { JsonSerializationSchema, Types } from "../../../mod.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
+import { HAS_KERNEL } from "../../support/kernel.ts";
 import { bytes, concat, hex } from "../../support/streams.ts";
-import { decodeBoth, exactly, HAS_KERNEL } from "./decoding.ts";
+import { decodeBoth, exactly } from "./decoding.ts";
 import { sampledTypes } from "./samples.ts";
 
 // At module level, where Workers let them generate code.

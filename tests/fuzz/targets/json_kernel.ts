@@ -1,0 +1,79 @@
+// Streams of every sample in every layout, with the kernel and without it.
+import { decode, Framing, JsonDeserializationSchema, Types } from "../../../mod.ts";
+import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
+import { cut, drain } from "../../support/streams.ts";
+import { withoutGeneration } from "../generation.ts";
+import { assertSame, refusal } from "../oracles.ts";
+import { SAMPLES } from "../samples.ts";
+import type { Subject } from "../subject.ts";
+import { JSON_WORDS, words } from "../words.ts";
+
+const { DOUBLE, GENERIC, INT, LIST, LONG, NULLABLE, OPTIONAL, POJO, SAFE_LONG, STRING } = Types;
+const LONG_KEY = "a key that is longer than thirty-two bytes";
+
+function withoutCode() {
+  using _ = withoutGeneration();
+  const type = POJO({
+    [LONG_KEY]: LIST(NULLABLE(STRING)),
+    é: OPTIONAL(LIST(DOUBLE)),
+    n: Types.TUPLE(INT, LONG, SAFE_LONG, Types.FLOAT, GENERIC),
+  });
+  new JsonDeserializationSchema(type);
+  const texts = [
+    String.raw`{"${LONG_KEY}":["\ud83d\ude00\u00e9/\/","日本語😀 and ASCII text",null],"n":[1,-2,3,4.5,6]}`,
+    `{"n":[-0,9007199254740993,-0,1e3,-0],"é":[0.30000000000000004,-1.5e-7],"x":[{"y":-1E+2}],"${LONG_KEY}":[]}`,
+  ];
+  return { name: "no generated code", type, texts };
+}
+
+const LAYOUTS: [string, Framing, (texts: string[]) => string][] = [
+  ["lines", Framing.lines(), (texts) => `${texts.join("\r\n")}\n`],
+  ["array", Framing.json({ unwrap: true }), (texts) => `[${texts.join(",\n")}]`],
+  ["values", Framing.json({ unwrap: false }), (texts) => texts.join("\n")],
+  [
+    "events",
+    Framing.sse(),
+    (texts) => texts.map((text, i) => `${i ? "" : "event: a\nid: 1\n"}data: ${text}\n\n`).join(""),
+  ],
+];
+
+/** If the kernel reads nothing in this many inputs, the comparison shows nothing. */
+const LONGEST_IDLE = 100;
+const kernel = watchKernel();
+
+export default [withoutCode(), ...SAMPLES].flatMap(({ name, type, texts }) =>
+  LAYOUTS.map(([layout, framing, join]): Subject => {
+    const schema = new JsonDeserializationSchema(type);
+    async function read(chunks: Uint8Array[], maxMessageBytes?: number) {
+      const errors: unknown[] = [];
+      const stream = decode(chunks, schema, {
+        framing,
+        maxMessageBytes,
+        onError: (error) => errors.push(error),
+      });
+      const { records: entries, error } = await drain(stream.entries());
+      if (error) errors.push(error);
+      const { messages, skipped } = stream.stats;
+      return { records: entries, errors: errors.map(refusal), messages, skipped };
+    }
+    let idle = 0;
+    return {
+      name: `${name}, ${layout}`,
+      seeds: [join([texts[0], ...texts])],
+      words: [...JSON_WORDS, ...words("data: event: id: error")],
+      async check(input, random) {
+        const chunks = random.oneIn(2)
+          ? [input]
+          : cut(input, random.size(input.length), 20 + random.size(99));
+        const limit = random.oneIn(8) ? random.size(200) : undefined;
+        const before = kernel.decoded;
+        const outcome = await read(chunks, limit);
+        idle = kernel.decoded > before ? 0 : idle + 1;
+        if (!HAS_KERNEL || idle > LONGEST_IDLE) throw new Error("the kernel did not run");
+        using _ = withoutKernel();
+        assertSame("the kernel and the plain decoder disagree", outcome, await read(chunks, limit));
+        return outcome;
+      },
+    };
+  })
+);
