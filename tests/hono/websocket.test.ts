@@ -1,5 +1,6 @@
 import { assert, assertEquals } from "@std/assert";
 import { once } from "node:events";
+import { fromWebSocket, JsonDeserializationSchema, JsonSerializationSchema, Types } from "../../mod.ts";
 import { hex, sleep, text } from "../support/streams.ts";
 import { numbered, onEveryServer } from "./client.ts";
 
@@ -102,6 +103,21 @@ onEveryServer("ingestWebSocket", {
       send(...numbered(3), END);
       assertEquals([(await closed).code, seen], [1000, [{ n: 0 }, { n: 1 }, 2, { n: 2 }, 3]]);
     }
+  },
+
+  async "a fromWebSocket client sends records, and tells replies from acknowledgements"(route) {
+    const Numbered = Types.POJO({ n: Types.INT });
+    let accepted = 0;
+    const socket = fromWebSocket(
+      route({ reply: "awaited", ack: true }).url,
+      new JsonDeserializationSchema(Numbered),
+      {
+        serializer: new JsonSerializationSchema(Numbered),
+        onText: (text) => accepted = JSON.parse(text).accepted,
+      },
+    );
+    for (const record of [...numbered(500), END]) await socket.send(record);
+    assertEquals([await Array.fromAsync(socket), accepted], [numbered(500), 500]);
   },
 
   async "a reply that does not fit fails its batch, even if the sink did not await it"(route) {

@@ -37,15 +37,16 @@ const reconnect = QUICKLY;
 
 function casesOf({ follow, message, ending }: (typeof SOURCES)["fromWebSocket"]): Cases {
   const send = (...ns: number[]) => ns.map((n) => message(`{"n":${n}}`, n));
-  const cutCase = (seed: number, rewind: number): Cases[string] => async (open) => {
+  const cutCase = (seed: number, rewind: number, options?: Options): Cases[string] => async (open) => {
     const feed = await open({ cuts: 200, count: 1500, seed, rewind });
-    const stream = follow(feed.url, { reconnect, ...ending });
+    const stream = follow(feed.url, { reconnect, ...ending, ...options });
     assertEquals(await Array.fromAsync(stream), upTo(1500).map((n) => tick(n)));
     assertEquals([(await feed.visits()).length, stream.stats.records], [201, 1500]);
   };
   return {
     "200 cuts, resumed after the cursor": cutCase(1, 0),
     "200 cuts, resumed at the cursor or before it": cutCase(2, 5),
+    "200 cuts, with replays known by their cursors": cutCase(3, 5, { replays: "cursor" }),
 
     async "connects only when read"(open) {
       const feed = await open([{ send: send(1) }]);
