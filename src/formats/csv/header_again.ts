@@ -47,10 +47,15 @@ export class HeaderAgain {
 
   /** Whether the row is the header again, and if so whether its columns are where they were. */
   compare(cells: Cells, afterMark: boolean): "same" | "moved" | undefined {
+    const inBytes = cells.dialect.encoding.step === 1 && !afterMark;
+    if (!inBytes || this.mayBeTitle(cells.buffer, cells.spans[0])) {
+      return this.#compareTexts(cells, afterMark);
+    }
+  }
+
+  #compareTexts(cells: Cells, afterMark: boolean): "same" | "moved" | undefined {
     // Quotes that the header lacks are how a writer says that these words are values.
     if (cells.fault || (cells.isQuoted(0) && !this.#opensWithQuote && !afterMark)) return;
-    const inBytes = cells.dialect.encoding.step === 1 && !afterMark;
-    if (inBytes && !this.mayBeTitle(cells.buffer, cells.spans[0])) return;
     if (!afterMark && !this.#known.has(simplify(cells.title(0)))) return;
 
     const texts = Array.from({ length: cells.filled }, (_, cell) => cells.title(cell));

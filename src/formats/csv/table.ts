@@ -47,6 +47,8 @@ export class Table {
   readonly habits: Habits;
   readonly #hasNumbers: boolean;
   readonly #hasDates: boolean;
+  /** The cells that are read as numbers or dates, in order. */
+  readonly #provers: number[];
 
   /** Throws an `unsupported` error if the cells cannot be told apart before they are decoded. */
   constructor(dialect: Dialect, layout: Layout, options: CsvReadingOptions) {
@@ -65,6 +67,9 @@ export class Table {
     for (const [field, cell] of layout.positions.entries()) {
       if (cell < this.fieldAt.length) this.fieldAt[cell] = field;
     }
+    this.#provers = layout.positions
+      .filter((cell, field) => cell < this.fieldAt.length && (all[field].hasNumbers || all[field].hasDates))
+      .sort((a, b) => a - b);
   }
 
   /** The row's record. Throws what is wrong with it. */
@@ -94,10 +99,19 @@ export class Table {
     const marks = this.#hasNumbers && habits.mark === NONE;
     const orders = this.#hasDates && habits.order === undefined;
     if (!(marks || orders) || !this.#hasWidth(cells)) return;
-    for (let cell = 0; cell < cells.count; cell++) {
-      const reader = rest ? readers[cell] ?? rest : fieldAt[cell] >= 0 ? readers[fieldAt[cell]] : undefined;
-      if (reader?.mayProve(cells, cell, marks, orders)) attempt(() => reader.readBare(cells, cell, habits));
+    const provers = this.#provers;
+    for (let i = 0; i < (rest ? cells.count : provers.length); i++) {
+      const cell = rest ? i : provers[i];
+      const reader = rest ? readers[cell] ?? rest : readers[fieldAt[cell]];
+      if (cell < cells.count && reader.mayProve(cells, cell, marks, orders)) {
+        this.#survey(reader, cells, cell);
+      }
     }
+  }
+
+  /** Apart from its loop, where the closure would cost an allocation for every cell. */
+  #survey(reader: FieldReader, cells: Cells, cell: number): void {
+    attempt(() => reader.readBare(cells, cell, this.habits));
   }
 
   /** Whether the row reads without an error, in either reading of a cell that has two. */

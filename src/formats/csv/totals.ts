@@ -29,7 +29,10 @@ export function labelOf(cells: Cells): "name or label" | "label" | undefined {
   const start = spans[cell * SPAN];
   if (cells.fault || cells.isQuoted(cell) || spans[cell * SPAN + 1] - start > LONGEST_LABEL_BYTES) return;
   if (dialect.encoding.step === 1 && !beginsLikeTotals(buffer, start)) return;
-  const label = cells.title(cell);
+  return labelIn(cells, cells.title(cell));
+}
+
+function labelIn(cells: Cells, label: string): "name or label" | "label" | undefined {
   if (!isTotalsLabel(label) || cells.every((each) => !/\d/.test(cells.title(each)))) return;
   return MAY_BE_NAME.test(label) ? "name or label" : "label";
 }

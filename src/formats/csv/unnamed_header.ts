@@ -17,6 +17,8 @@ interface Candidate {
   readonly dialect: Dialect;
   readonly least: number;
   readonly most: number;
+  /** Whether a space follows its first delimiter. */
+  readonly padded: boolean;
 }
 
 /**
@@ -43,17 +45,23 @@ export class UnnamedHeaderSearch implements Search {
     const wide = readingsOf(frame, dialect).filter((cells) => !cells.fault && cells.filled > 1);
     const exact = wide.filter((cells) => cells.filled === least);
     this.#candidates = (exact.length > 0 ? exact : wide)
-      .map(({ dialect, filled, count }) => ({ dialect, least: filled, most: count }));
+      .map((cells) => ({
+        dialect: cells.dialect,
+        least: cells.filled,
+        most: cells.count,
+        padded: cells.isPadded(1),
+      }));
     this.#numberBelow = false;
     if (this.#candidates.length < (this.#lone ? 1 : 2) || isComment(frame, dialect)) return;
 
     return (row, { isEmpty }) => {
       if (row.error || isEmpty) return "more";
-      const fitting = this.#candidates.filter(({ dialect, least, most }) => {
+      const fitting = this.#candidates.filter(({ dialect, least, most, padded }) => {
         const cells = split(row, dialect);
         if (cells.fault || cells.count < least || cells.filled > most) return false;
         this.#numberBelow ||= !cells.every((cell) => !NUMBER.test(cells.title(cell)));
-        return true;
+        // The comma of `Price, EUR` is not that of `1,50`.
+        return !padded || cells.isPadded(1);
       });
       if (fitting.length > 0) this.#candidates = fitting;
       return this.#candidates.length > 1 ? "more" : "enough";

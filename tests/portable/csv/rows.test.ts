@@ -122,6 +122,10 @@ Deno.test("Untyped CSV lets the rows decide between two delimiters, or asks", as
     { Name: "Bolt", "Price,EUR": "1,50" },
     { Name: "Nut", "Price,EUR": "2" },
   ]);
+  assertEquals(await recordsOf("Name\tPrice, EUR\nBolt\t1,50\n", GENERIC), [{
+    Name: "Bolt",
+    "Price, EUR": "1,50",
+  }]);
   assertEquals(await recordsOf("a|b|c,d\n1,2\n", GENERIC), [{ "a|b|c": "1", d: "2" }]);
 });
 
