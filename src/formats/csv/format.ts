@@ -21,6 +21,9 @@ import { FieldReader, listReader, plainReader, type ReadRow } from "./row_reader
 import { type Layout, NO_CELL } from "./table.ts";
 import { withCellTypes } from "./validator_form.ts";
 
+/** V8 hashes a string of over 16,383 characters by its length alone, so such keys would take quadratic time. */
+const MAX_TITLE_LENGTH = 16_000;
+
 export class CsvFormat {
   readonly options: CsvReadingOptions;
   readonly form: RecordForm;
@@ -72,6 +75,12 @@ export class CsvFormat {
   layOutUnder(cells: Cells, positions: readonly number[]): Layout {
     const { form, options } = this;
     const header = cells.trimmedTexts();
+    if (header.some((title) => title.length > MAX_TITLE_LENGTH)) {
+      throw new DeserializationError(
+        "too_large",
+        `a title is longer than the limit of ${MAX_TITLE_LENGTH} characters`,
+      );
+    }
     const least = header.findLastIndex((title) => title !== "") + 1;
     const again = new HeaderAgain(cells, header, this.names);
     const quotesAll = cells.every((cell) => cells.isQuoted(cell) || cells.isBlank(cell)) &&

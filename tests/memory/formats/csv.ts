@@ -23,6 +23,7 @@ export default {
   "the same in an untyped header": ["100000 cells", () => read(wide(""), GENERIC)],
   "the same as a list": ["100000 cells", () => read(wide(""), LIST(STRING))],
   "the same in a message": ["100000 cells", () => read(wide(""), Pair, Framing.lines())],
+  "a very long title": ["16000 characters", () => read(joined("a,", "x".repeat(16_388), "\n"), GENERIC)],
   "endless rows above the header": ["no header", () => read(endless("", "x,y\n"), Pair), "invalid"],
   "seven million numbers in a cell": [
     "maxDecodedBytes",
