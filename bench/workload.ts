@@ -33,6 +33,11 @@ export interface Row {
 const WARM_UP_ROUNDS = 3;
 const pause = () => new Promise((resolve) => setTimeout(resolve, 0));
 
+/** The floor for the runtime that this runs on. */
+export function floorOn(deno: number, workerd: number): number {
+  return navigator.userAgent === "Cloudflare-Workers" ? workerd : deno;
+}
+
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }

@@ -13,10 +13,16 @@ export async function drive(runtime: Runtime, rounds: number): Promise<(Row & { 
   const workloads = [
     { workload: "one upload of 100,000 records", body: large, records: 100_000 },
     { workload: "the same as gzip", body: gzipSync(large), records: 100_000, encoding: "gzip" },
-    { workload: "100 uploads of 100 records", body: orderLines(100), records: 10_000, requests: 100 },
+    {
+      workload: "100 uploads of 100 records",
+      body: orderLines(100),
+      records: 10_000,
+      requests: 100,
+      floor: 1,
+    },
   ];
   const rows = [];
-  for (const { workload, body, records, encoding, requests = 1 } of workloads) {
+  for (const { workload, body, records, encoding, requests = 1, floor } of workloads) {
     const headers = {
       "Content-Type": "application/x-ndjson",
       ...encoding && { "Content-Encoding": encoding },
@@ -33,7 +39,7 @@ export async function drive(runtime: Runtime, rounds: number): Promise<(Row & { 
       }
     };
     const contestants = { [SUBJECT]: postTo("ingest"), [PEER]: postTo("by-hand") };
-    const [row] = await measure({ contestants, ratios: [{ subject: SUBJECT, peer: PEER }] }, rounds);
+    const [row] = await measure({ contestants, ratios: [{ subject: SUBJECT, peer: PEER, floor }] }, rounds);
     rows.push({ ...row, workload, records });
   }
   return rows;

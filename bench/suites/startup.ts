@@ -38,5 +38,5 @@ export async function drive(runtime: Runtime, rounds: number) {
   }
   const [empty, decant, typebox] = samples.map(median);
   const names = { workload: "Startup with 50 schemas", subject: "Decant", peer: "compiled TypeBox" };
-  return [{ ...names, records: 50, subjectMs: decant - empty, peerMs: typebox - empty }];
+  return [{ ...names, floor: 1, records: 50, subjectMs: decant - empty, peerMs: typebox - empty }];
 }

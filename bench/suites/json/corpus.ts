@@ -1,6 +1,7 @@
-// The real files' records, as Decant and TypeBox declare them.
+// The real files' records, as Decant, TypeBox and Zod declare them.
 import Type from "typebox";
 import { Compile } from "typebox/compile";
+import { z } from "zod";
 import { JsonDeserializationSchema, Types } from "../../../mod.ts";
 import { checkedBy } from "./peers.ts";
 
@@ -50,6 +51,15 @@ export const githubEvent = {
     created_at: string,
   }),
 };
+
+export const ZodEvent = z.object({
+  id: z.string(),
+  type: z.string(),
+  actor: z.object({ login: z.string() }),
+  repo: z.object({ name: z.string() }),
+  public: z.boolean(),
+  created_at: z.string(),
+});
 
 export const chatChunk = {
   schema: new JsonDeserializationSchema(POJO({

@@ -55,6 +55,9 @@ const PLAIN = [
 ];
 const RICH = ["lámpara de mesa", "ノート", '27" monitor', "кружка", "Füller\nblau", "gift 🎁", "C:\\drivers"];
 
+/** Sixteen characters. `JSON.parse` is slow on many distinct strings of up to ten, which would flatter us. */
+export const userId = (n: number) => `usr_${(n * 2654435761 + 2 ** 47).toString(16).slice(-12)}`;
+
 export type Spelling = "compact" | "spaced" | "shuffled" | "rich";
 
 export function orderLines(count: number, spelling: Spelling = "compact"): Uint8Array {
@@ -64,7 +67,7 @@ export function orderLines(count: number, spelling: Spelling = "compact"): Uint8
   const lines = Array.from({ length: count }, (_, id) => {
     const fields = Object.entries({
       id,
-      user: `usr_${(below(50_000) * 2654435761 + 2 ** 47).toString(16).slice(-12)}`,
+      user: userId(below(50_000)),
       product: pick(spelling === "rich" ? RICH : PLAIN),
       country: pick(["DE", "US", "JP", "BR", "IN"]),
       status: pick(STATUSES),

@@ -2,6 +2,8 @@
 import Type from "typebox";
 import { Compile } from "typebox/compile";
 import { JsonDeserializationSchema, type TypeInformation, Types } from "../../../mod.ts";
+import { floorOn } from "../../workload.ts";
+import { userId } from "./orders.ts";
 import { checkedBy } from "./peers.ts";
 
 const { DATE, DOUBLE, INSTANT, INT, LIST, POJO, STRING, UNION } = Types;
@@ -11,6 +13,7 @@ interface Kind {
   readonly name: string;
   readonly ours: TypeInformation;
   readonly theirs: Type.TSchema;
+  readonly floor?: number;
   /** The value in the JSON, from numbers between 0 and 1. */
   sample(random: () => number): unknown;
   /** What the hand-written loop does to get the same value. */
@@ -42,6 +45,7 @@ const KINDS: Kind[] = [
   },
   {
     name: "32 floats of 17 digits",
+    floor: floorOn(2, 1.25),
     ours: LIST(DOUBLE),
     theirs: Type.Array(Type.Number()),
     sample: (random) => Array.from({ length: 32 }, () => random() - 0.5),
@@ -57,22 +61,25 @@ const KINDS: Kind[] = [
   },
   {
     name: "500 bytes of text with escapes",
+    floor: floorOn(1.6, 1.3),
     ours: STRING,
     theirs: Type.String(),
     sample: (random) => `She said "${random().toFixed(3)}" and left it at that, for now.\n`.repeat(10),
   },
   {
     name: "250 bytes of Japanese",
+    floor: floorOn(1.1, 2.8),
     ours: STRING,
     theirs: Type.String(),
     sample: (random) => `今日は天気がいいので、散歩に行きましょう${random().toFixed(1)}`.repeat(4),
   },
 ];
 
-export const valueKinds = KINDS.map(({ name, ours, theirs, sample, convert }) => {
+export const valueKinds = KINDS.map(({ name, ours, theirs, sample, convert, floor }) => {
   const check = checkedBy(Compile(Type.Object({ id: Type.Integer(), user: Type.String(), value: theirs })));
   return {
     name,
+    floor,
     schema: new JsonDeserializationSchema(POJO({ id: INT, user: STRING, value: ours })),
     accept(parsed: unknown): unknown {
       const record = check(parsed) as { value: unknown };
@@ -84,7 +91,7 @@ export const valueKinds = KINDS.map(({ name, ours, theirs, sample, convert }) =>
       const random = () => (seed = seed * 48271 % 0x7fffffff) / 0x7fffffff;
       let text = "";
       for (let id = 0; text.length < INPUT_BYTES; id++) {
-        text += `${JSON.stringify({ id, user: `user${id % 5000}`, value: sample(random) })}\n`;
+        text += `${JSON.stringify({ id, user: userId(id % 5000), value: sample(random) })}\n`;
       }
       return new TextEncoder().encode(text);
     },
