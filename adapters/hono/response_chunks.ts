@@ -4,7 +4,7 @@ import { RecordStream } from "../../src/stream/record_stream.ts";
 import type { ResponseFormat } from "./response_formats.ts";
 
 /** Whatever {@link streamRecords} can send. */
-export type Records<T> = ReadableStream<T> | AsyncIterable<T> | Iterable<T>;
+export type Records<T> = Iterable<T> | AsyncIterable<T> | ReadableStream<T>;
 
 /** Records, as many at a time as are at hand. */
 export interface RecordReader<T> {

@@ -70,7 +70,10 @@ export class Passage {
       this.#source.cancel();
     };
     const timer = timeoutMs > MAX_TIMER_MS ? undefined : setTimeout(giveUp, timeoutMs);
-    const chunk = await this.#source.read().finally(() => clearTimeout(timer));
+    const chunk = await this.#source.read().catch((error): undefined => {
+      // On workerd, cancelling a body fails the read that is waiting.
+      if (!silent && !this.left) throw error;
+    }).finally(() => clearTimeout(timer));
     if (silent) throw new DeserializationError("timeout", `the upstream sent nothing for ${timeoutMs} ms`);
     return chunk;
   }

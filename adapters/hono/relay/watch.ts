@@ -6,6 +6,7 @@ import { Driver } from "../../../src/stream/driver.ts";
 import { type ByteSource, ignore } from "../../../src/stream/source.ts";
 import { NO_STATS, type RelayEnd, type RelayOptions } from "./options.ts";
 import type { Passage } from "./passage.ts";
+import { Tail } from "./tail.ts";
 
 type End = Omit<RelayEnd, "status">;
 
@@ -41,7 +42,7 @@ class Watch<T> implements ByteSource {
   readonly #options: RelayOptions<T>;
   readonly #driver: Driver<T>;
   readonly #requiresEnd: boolean;
-  #lastByte?: number;
+  readonly #tail = new Tail();
   /** The upstream ended inside an event, which was then decoded as it stood. */
   #closedLastEvent = false;
   /** Something other than the decoding went wrong, so the rest is not passed on. */
@@ -67,11 +68,11 @@ class Watch<T> implements ByteSource {
     const chunk = await this.#stopIfFails(() => this.#passage.pass());
     if (this.#passage.left) this.#driver.cancel();
     if (chunk) {
-      this.#lastByte = chunk.at(-1) ?? this.#lastByte;
+      this.#tail.add(chunk);
       return chunk;
     }
     // Some servers leave out the last blank line. Whether that event is whole shows when it is decoded.
-    const mayBeWhole = this.#lastByte === LF || this.#lastByte === CLOSE_BRACE;
+    const mayBeWhole = this.#tail.lastByte === LF || this.#tail.lastByte === CLOSE_BRACE;
     if (this.#closedLastEvent || !mayBeWhole || !/text\/event-stream/i.test(this.contentType)) return;
     this.#closedLastEvent = true;
     return Uint8Array.of(LF, LF);
@@ -110,7 +111,10 @@ class Watch<T> implements ByteSource {
       }
     } catch (error) {
       this.#driver.cancel();
-      return { error };
+      const lacksEnd = !this.#stopped && error instanceof DeserializationError && error.code === "truncated";
+      const cause = lacksEnd && this.#tail.reportedError();
+      if (!cause) return { error };
+      return { error: new DeserializationError("remote", "the upstream ended with an error", { cause }) };
     }
   }
 
