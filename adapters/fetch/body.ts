@@ -5,9 +5,7 @@ import { type ByteSource, checkChunk, iterableSource, streamSource } from "../..
 import { refusingCompressed } from "./encoding.ts";
 
 /** What `decode` needs of a response. That of Hono's `hc` client is no full `Response`. */
-export type ResponseLike<T = unknown> = Pick<Response, "body" | "bodyUsed" | "headers" | "ok"> & {
-  readonly status: number & Carries<T>;
-};
+export type ResponseLike = Pick<Response, "body" | "bodyUsed" | "headers" | "ok" | "status">;
 
 /** Marks a status with the type of its response's records, since the status is all that `hc` keeps of a route. */
 export interface Carries<T> {
@@ -15,8 +13,8 @@ export interface Carries<T> {
 }
 
 /** Whatever `decode` can read. */
-export type Bytes<T = unknown> =
-  | ResponseLike<T>
+export type Bytes =
+  | ResponseLike
   | Request
   | Blob
   | Uint8Array

@@ -36,6 +36,14 @@ export type RecordsResponse<T> =
   | (Response & TypedResponse<T, 200 & Carries<T>, "ndjson">)
   | (Response & TypedResponse<StreamProblem, StreamProblem["status"], "json">);
 
+/** The same kind of source, with records of `T`. A compile error against it names the field at fault. */
+export type SourceLike<Source, T> = Source extends (...given: never) => infer Made
+  ? (signal: AbortSignal) => Made extends Promise<infer Later> ? Promise<SourceLike<Later, T>> : SourceLike<Made, T>
+  : Source extends ReadableStream<unknown> ? ReadableStream<T>
+  : Source extends AsyncIterable<unknown> ? AsyncIterable<T>
+  : Source extends readonly unknown[] ? readonly T[]
+  : Iterable<T>;
+
 const DEFAULT_HEARTBEAT_MS = 15_000;
 /** No client sees this. It is what access logs commonly show for one that has left. */
 const CLIENT_LEFT = { status: 499 };
@@ -45,15 +53,16 @@ const CLIENT_LEFT = { status: 499 };
  *
  * The status waits for the first record, so a source that fails at once gets an error status. A later failure
  * is an `error` event, or else a broken body. The records are read as fast as the client takes them, and are
- * cancelled when it leaves. A generator cannot be stopped while it waits, so `records` may also be a function
+ * cancelled when it leaves. A generator cannot be stopped while it waits, so `source` may also be a function
  * of a signal that aborts then.
  */
-export async function streamRecords<T>(
+export async function streamRecords<T, Source = Records<T> | OpenRecords<T>>(
   c: Context,
-  records: Records<NoInfer<T>> | OpenRecords<NoInfer<T>>,
+  source: Source extends Records<NoInfer<T>> | OpenRecords<NoInfer<T>> ? Source : SourceLike<Source, NoInfer<T>>,
   type: TypeLike<T>,
   options: StreamRecordsOptions<NoInfer<T>> = {},
 ): Promise<RecordsResponse<T>> {
+  const records = source as Records<T> | OpenRecords<T>;
   const { heartbeatMs = DEFAULT_HEARTBEAT_MS, onFailure = console.error } = options;
   checkPositive({ heartbeatMs });
   const format = options.format

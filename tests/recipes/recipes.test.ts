@@ -2,6 +2,9 @@
 import { assert, assertEquals, assertStringIncludes } from "@std/assert";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
+import { CLIENTS, streaming } from "../relay/clients.ts";
+import { CHAT, chatChunk, DONE, event } from "../relay/streams.ts";
+import { type Peer, serveWire } from "../live/wire.ts";
 import { serveFeeds } from "../live/feeds.ts";
 import { feedsAt, type Reply } from "../live/plans.ts";
 import {
@@ -15,7 +18,7 @@ import {
 
 const page = await Deno.readTextFile(new URL("../../docs/recipes.md", import.meta.url));
 const blocks = Array.from(page.matchAll(/^```ts\n(.*?)^```$/gms), (match) => match[1]);
-const [RELAY, UPLOADS, FOLLOW] = blocks;
+const [GATEWAY, TEXT_ONLY, PARTIALS, UPLOADS, FOLLOW] = blocks;
 
 /** Serves `host`, a module that imports the block as "recipe". */
 async function serveRecipe(runtime: Runtime, block: string, host: string): Promise<Server> {
@@ -42,54 +45,96 @@ async function serveRecipe(runtime: Runtime, block: string, host: string): Promi
   return serveOnDeno(app.fetch);
 }
 
-Deno.test("there are three recipes, of at most 15 lines each", () => {
-  assertEquals(blocks.map((block) => block.trimEnd().split("\n").length <= 15), [true, true, true]);
+Deno.test("the gateway, the upload and the feed take at most 15 lines each", () => {
+  for (const block of [GATEWAY, UPLOADS, FOLLOW]) assert(block.trimEnd().split("\n").length <= 15, block);
 });
 
+/** What gateways and Workers AI send among their chunks. */
+const ODD_CHUNKS = [
+  event({ choices: [{ delta: { content: "page " } }] }),
+  event(null),
+  event({ type: "keepalive" }),
+  event({ choices: [{ delta: { content: 7 } }] }),
+  event({ usage: { total_tokens: 3 } }),
+  DONE,
+];
+
+/** What OpenAI's own client makes of a model's answer, through a recipe. */
+async function ask(server: Server, answer: (peer: Peer) => void) {
+  let authorization;
+  await using model = await serveWire((peer) => {
+    ({ authorization } = peer.visit.headers);
+    answer(peer);
+  });
+  const { events, error } = await CLIENTS.chat.openai(server.url, { upstream: model.url });
+  assertEquals(authorization, "Bearer k-0123456789");
+  const deltas = (events as { choices?: { delta: { content?: string } }[] }[]).map((each) => each?.choices?.[0]?.delta);
+  return { text: deltas.map((delta) => delta?.content ?? "").join(""), events, error };
+}
+
 for (const runtime of RUNTIMES) {
-  Deno.test(`the relay recipe on ${runtime}`, async () => {
-    await using feeds = await serveFeeds();
+  Deno.test(`the gateway recipe on ${runtime}`, async () => {
     await using server = await serveRecipe(
       runtime,
-      RELAY,
+      GATEWAY,
       `
-      import app from "recipe";
-      const env = (request) => ({ API_URL: request.headers.get("upstream"), KEY: "k-0123456789", MODEL: "m" });
-      export default { fetch: (request) => app.fetch(request, env(request)) };`,
+      import { gateway } from "recipe";
+      const metered = [];
+      const app = (request) => gateway(request.headers.get("upstream"), "k-0123456789", (n) => metered.push(n));
+      export default {
+        fetch: (request, ...rest) => request.method === "GET" ? Response.json(metered) : app(request).fetch(request, ...rest),
+      };`,
     );
-    const ask = async (reply: Reply) => {
-      const model = await feedsAt(feeds.url)([reply]);
-      const headers = { upstream: model.url, accept: "text/event-stream" };
-      const response = await fetch(server.url, { method: "POST", headers, body: "Hi?" });
-      const body = await response.text();
-      return { response, body, visits: await model.visits(([visit]) => visit.closed) };
-    };
-    const sent = 'data: {"id":"c1","choices":[{"index":0,"delta":{"content":"Hé"}}],"obfuscation":"q"}\n\n';
-    const relayed = 'data: {"choices":[{"delta":{"content":"Hé"}}]}\n\n';
-    const ending = 'data: {"choices":[{"delta":{}}]}\n\ndata: {"choices":[]}\n\ndata: [DONE]\n\n';
-
-    const { body, visits: [visit] } = await ask({ send: [sent, ending], then: "stay open" });
-    assertEquals(body, relayed + ending);
-    assertEquals([visit.method, visit.headers.authorization], ["POST", "Bearer k-0123456789"]);
-    assertEquals(JSON.parse(visit.received.join("")).messages, [{ role: "user", content: "Hi?" }]);
-
-    const { response } = await ask({ status: 429, headers: { "retry-after": "20" } });
-    assertEquals([response.status, response.headers.get("retry-after")], [429, "20"]);
-    const refused = await ask({ status: 401, body: "Incorrect key k-0123456789" });
-    assertEquals([refused.response.status, /Incorrect|0123/.test(refused.body)], [502, false]);
-
-    for (
-      const [rest, then, code] of [
-        ['data: {"cho', "cut", "truncated"],
-        [":\n", 1000, "truncated"],
-        ['data: {"error":{"message":"private"}}\n\n', "stay open", "remote"],
-        ['data: {"choices":"private"}\n\n', "stay open", "invalid"],
-      ] as const
-    ) {
-      const { body } = await ask({ send: [sent + rest], then });
-      assert(body.startsWith(`${relayed}event: error\n`) && !/DONE|private/.test(body), body);
-      assertStringIncludes(body, `"code":"${code}"`);
+    for (const [sent, expected] of [[CHAT, "Héllo"], [ODD_CHUNKS, "page 7"]] as const) {
+      const { text, error } = await ask(server, streaming(sent.join("")));
+      assertEquals([text, error], [expected, undefined]);
     }
+    const body = JSON.stringify({ choices: [], usage: { total_tokens: 8 } });
+    await using model = await serveWire((peer) => peer.refuse(200, { "content-type": "application/json" }, body));
+    const whole = await fetch(`${server.url}chat/completions`, { method: "POST", headers: { upstream: model.url } });
+    assertEquals(await whole.text(), body);
+    assertEquals(await (await fetch(server.url)).json(), [5, 3, 8]);
+  });
+
+  Deno.test(`the recipe that passes on only text, on ${runtime}`, async () => {
+    await using server = await serveRecipe(
+      runtime,
+      TEXT_ONLY,
+      `
+      import { textOnly } from "recipe";
+      export default { fetch: (request) => textOnly(request.headers.get("upstream"), "k-0123456789").fetch(request) };`,
+    );
+    const { events } = await ask(server, streaming(CHAT.join("")));
+    assertEquals(events, ["Hé", "llo"].map((content) => ({ choices: [{ delta: { content } }] })));
+    const odd = await ask(server, streaming(ODD_CHUNKS.join("")));
+    assertEquals([odd.text, odd.error], ["page 7", undefined]);
+
+    assertEquals((await ask(server, (peer) => peer.refuse(429))).error?.status, 429);
+    const refused = await ask(server, (peer) => peer.refuse(401, {}, "private"));
+    assertEquals([refused.error?.status, /private/.test(refused.error!.message)], [502, false]);
+    for (const rest of ['data: {"cho', ":\n", event({ error: { message: "private" } }), event({ choices: "private" })]) {
+      const { text, error } = await ask(server, streaming(CHAT[0] + rest));
+      assertEquals(text, "Hé");
+      assertStringIncludes(error!.message, "the source of the records failed");
+    }
+  });
+
+  Deno.test(`the recipe for structured output on ${runtime}`, async () => {
+    await using server = await serveRecipe(
+      runtime,
+      PARTIALS,
+      `
+      import { growingRecipes } from "recipe";
+      export default { fetch: async (request) => Response.json(await Array.fromAsync(growingRecipes(new Response(request.body)))) };`,
+    );
+    const deltas = ['{"ti', 'tle":"Pan', 'cakes","steps":[', '"Mix"]}'].map((content) => chatChunk({ content }));
+    const body = [...deltas, event(null), ...CHAT.slice(-2)].join("");
+    assertEquals(await (await fetch(server.url, { method: "POST", body })).json(), [
+      {},
+      { title: "Pan" },
+      { title: "Pancakes", steps: [] },
+      { title: "Pancakes", steps: ["Mix"] },
+    ]);
   });
 
   Deno.test(`the upload recipe on ${runtime}`, async () => {

@@ -9,10 +9,10 @@ import { fileURLToPath } from "node:url";
 const pathOf = (name: string) => fileURLToPath(new URL(`../../${name}`, import.meta.url));
 
 /** The compiler's message for each line of code, which is empty if the line compiles. */
-function messagesFor(lines: string[], lib: string): string[] {
+function messagesFor(lines: string[], lib: string, imports = ""): string[] {
   const folder = mkdtempSync(join(tmpdir(), "decant-"));
   try {
-    const preamble = `import { Types } from ${JSON.stringify(pathOf("src/types/types.ts"))};`;
+    const preamble = `import { Types } from ${JSON.stringify(pathOf("src/types/types.ts"))}; ${imports}`;
     writeFileSync(join(folder, "main.mts"), [preamble, ...lines].join("\n"));
     const flags =
       `--noEmit --strict --pretty false --allowImportingTsExtensions --module preserve --lib ${lib},dom`;
@@ -58,4 +58,14 @@ Deno.test("without the lib for Temporal, a time is not any, and its error says w
   const lines = ['Types.INSTANT["~standard"].types!.output.epochNanoseconds;'];
   assertEquals(messagesFor(lines, "es2024,esnext.temporal"), [""]);
   assertStringIncludes(messagesFor(lines, "es2024")[0], "NeedsLibEsnextTemporal");
+});
+
+Deno.test("a wrong record for streamRecords names the field", () => {
+  const imports = `import { streamRecords } from ${JSON.stringify(pathOf("adapters/hono/stream_records.ts"))};
+    const [c, type, bad] = [null as never, Types.POJO({ wrong: Types.INT }), [{ wrong: "1" }]];`.replace("\n", "");
+  const sources = ["bad", "[{}]", "new Set(bad)", "async function* () { yield* bad; }", "async () => bad"];
+  const lines = ["[{ wrong: 1 }]", ...sources].map((source) => `streamRecords(c, ${source}, type);`);
+  const [sound, ...messages] = messagesFor(lines, "esnext", imports);
+  assertEquals(sound, "");
+  for (const message of messages) assertStringIncludes(message.toLowerCase(), "property 'wrong'");
 });

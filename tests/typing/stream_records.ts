@@ -2,7 +2,7 @@
 import { Hono } from "hono";
 import { hc, type InferResponseType } from "hono/client";
 import { type StreamProblem, streamRecords } from "../../adapters/hono/mod.ts";
-import { decode, fromEventSource, fromWebSocket, JsonDeserializationSchema, Types } from "../../mod.ts";
+import { decode, fromEventSource, fromWebSocket, JsonDeserializationSchema, partials, Types } from "../../mod.ts";
 
 type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
 
@@ -22,7 +22,20 @@ const client = hc<typeof app>("/");
 true satisfies Same<InferResponseType<typeof client.orders.$get, 200>, { id: bigint; at: Date }>;
 true satisfies Same<InferResponseType<typeof client.lazy.$get, 200>, { id: bigint; at: Date }>;
 true satisfies Same<InferResponseType<typeof client.orders.$get, 429>, StreamProblem>;
-decode(await client.orders.$get(), schema);
+const response = await client.orders.$get();
+decode(response, schema);
+decode(response, new JsonDeserializationSchema(Types.POJO({ id: Types.LONG })));
+decode(response, new JsonDeserializationSchema(Types.GENERIC));
+if (response.status === 200) decode(response, schema);
+else (await response.json()).code satisfies string;
+// @ts-expect-error: the route sends a bigint.
+decode(response, new JsonDeserializationSchema(Types.POJO({ id: Types.STRING })));
+// @ts-expect-error: the route sends no such field.
+decode(response, new JsonDeserializationSchema(Types.POJO({ total: Types.INT })));
+
+for await (const order of partials(["{}"], Types.POJO({ lines: Types.LIST(Order) }))) {
+  true satisfies Same<typeof order, { lines?: { id?: bigint; at?: Date }[] }>;
+}
 
 // @ts-expect-error: a cursor is a number, bigint or string.
 fromWebSocket(() => "/feed", schema, { cursor: ({ at }) => at });
