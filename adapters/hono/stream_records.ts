@@ -37,8 +37,9 @@ export type RecordsResponse<T> =
   | (Response & TypedResponse<StreamProblem, StreamProblem["status"], "json">);
 
 /** The same kind of source, with records of `T`. A compile error against it names the field at fault. */
-export type SourceLike<Source, T> = Source extends (...given: never) => infer Made
-  ? (signal: AbortSignal) => Made extends Promise<infer Later> ? Promise<SourceLike<Later, T>> : SourceLike<Made, T>
+export type SourceLike<Source, T> = Source extends (...given: never) => infer Made ? (
+    signal: AbortSignal,
+  ) => Made extends Promise<infer Later> ? Promise<SourceLike<Later, T>> : SourceLike<Made, T>
   : Source extends ReadableStream<unknown> ? ReadableStream<T>
   : Source extends AsyncIterable<unknown> ? AsyncIterable<T>
   : Source extends readonly unknown[] ? readonly T[]
@@ -58,7 +59,8 @@ const CLIENT_LEFT = { status: 499 };
  */
 export async function streamRecords<T, Source = Records<T> | OpenRecords<T>>(
   c: Context,
-  source: Source extends Records<NoInfer<T>> | OpenRecords<NoInfer<T>> ? Source : SourceLike<Source, NoInfer<T>>,
+  source: Source extends Records<NoInfer<T>> | OpenRecords<NoInfer<T>> ? Source
+    : SourceLike<Source, NoInfer<T>>,
   type: TypeLike<T>,
   options: StreamRecordsOptions<NoInfer<T>> = {},
 ): Promise<RecordsResponse<T>> {

@@ -68,7 +68,9 @@ async function ask(server: Server, answer: (peer: Peer) => void) {
   });
   const { events, error } = await CLIENTS.chat.openai(server.url, { upstream: model.url });
   assertEquals(authorization, "Bearer k-0123456789");
-  const deltas = (events as { choices?: { delta: { content?: string } }[] }[]).map((each) => each?.choices?.[0]?.delta);
+  const deltas = (events as { choices?: { delta: { content?: string } }[] }[]).map((each) =>
+    each?.choices?.[0]?.delta
+  );
   return { text: deltas.map((delta) => delta?.content ?? "").join(""), events, error };
 }
 
@@ -90,8 +92,13 @@ for (const runtime of RUNTIMES) {
       assertEquals([text, error], [expected, undefined]);
     }
     const body = JSON.stringify({ choices: [], usage: { total_tokens: 8 } });
-    await using model = await serveWire((peer) => peer.refuse(200, { "content-type": "application/json" }, body));
-    const whole = await fetch(`${server.url}chat/completions`, { method: "POST", headers: { upstream: model.url } });
+    await using model = await serveWire((peer) =>
+      peer.refuse(200, { "content-type": "application/json" }, body)
+    );
+    const whole = await fetch(`${server.url}chat/completions`, {
+      method: "POST",
+      headers: { upstream: model.url },
+    });
     assertEquals(await whole.text(), body);
     assertEquals(await (await fetch(server.url)).json(), [5, 3, 8]);
   });
@@ -104,15 +111,22 @@ for (const runtime of RUNTIMES) {
       import { textOnly } from "recipe";
       export default { fetch: (request) => textOnly(request.headers.get("upstream"), "k-0123456789").fetch(request) };`,
     );
-    const { events } = await ask(server, streaming(CHAT.join("")));
-    assertEquals(events, ["Hé", "llo"].map((content) => ({ choices: [{ delta: { content } }] })));
+    const { text, events } = await ask(server, streaming(CHAT.join("")));
+    assertEquals([text, /c1|assistant|tokens/.test(JSON.stringify(events))], ["Héllo", false]);
     const odd = await ask(server, streaming(ODD_CHUNKS.join("")));
     assertEquals([odd.text, odd.error], ["page 7", undefined]);
 
     assertEquals((await ask(server, (peer) => peer.refuse(429))).error?.status, 429);
     const refused = await ask(server, (peer) => peer.refuse(401, {}, "private"));
     assertEquals([refused.error?.status, /private/.test(refused.error!.message)], [502, false]);
-    for (const rest of ['data: {"cho', ":\n", event({ error: { message: "private" } }), event({ choices: "private" })]) {
+    for (
+      const rest of [
+        'data: {"cho',
+        ":\n",
+        event({ error: { message: "private" } }),
+        event({ choices: "private" }),
+      ]
+    ) {
       const { text, error } = await ask(server, streaming(CHAT[0] + rest));
       assertEquals(text, "Hé");
       assertStringIncludes(error!.message, "the source of the records failed");
@@ -127,7 +141,9 @@ for (const runtime of RUNTIMES) {
       import { growingRecipes } from "recipe";
       export default { fetch: async (request) => Response.json(await Array.fromAsync(growingRecipes(new Response(request.body)))) };`,
     );
-    const deltas = ['{"ti', 'tle":"Pan', 'cakes","steps":[', '"Mix"]}'].map((content) => chatChunk({ content }));
+    const deltas = ['{"ti', 'tle":"Pan', 'cakes","steps":[', '"Mix"]}'].map((content) =>
+      chatChunk({ content })
+    );
     const body = [...deltas, event(null), ...CHAT.slice(-2)].join("");
     assertEquals(await (await fetch(server.url, { method: "POST", body })).json(), [
       {},

@@ -13,14 +13,22 @@ const answer = (handler: (c: Context) => Promise<Response>) =>
 Deno.test("format overrides Accept", async () => {
   const bodies = { ndjson: '{"type":"a"}\n', sse: 'data: {"type":"a"}\n\n', csv: "type\r\na\r\n" };
   for (const [format, body] of Object.entries(bodies)) {
-    const response = await answer((c) => streamRecords(c, [{ type: "a" }], Event, { format: format as "csv" }));
+    const response = await answer((c) =>
+      streamRecords(c, [{ type: "a" }], Event, { format: format as "csv" })
+    );
     assertEquals([await response.text(), response.headers.get("vary")], [body, null]);
   }
   const array = await answer((c) => streamRecords(c, [{ type: "a" }], Event, { format: "json" }));
   assertEquals(await array.json(), [{ type: "a" }]);
   const nested = Types.LIST(Types.LIST(Types.INT));
-  await assertRejects(async () => await answer((c) => streamRecords(c, [], nested, { format: "csv" })), TypeError);
-  await assertRejects(async () => await answer((c) => streamRecords(c, [], Event, { format: "xml" as never })), TypeError);
+  await assertRejects(
+    async () => await answer((c) => streamRecords(c, [], nested, { format: "csv" })),
+    TypeError,
+  );
+  await assertRejects(
+    async () => await answer((c) => streamRecords(c, [], Event, { format: "xml" as never })),
+    TypeError,
+  );
 });
 
 Deno.test("Anthropic's client reads named events, and a name cannot start another event", async () => {

@@ -62,7 +62,10 @@ Deno.test("without the lib for Temporal, a time is not any, and its error says w
 
 Deno.test("a wrong record for streamRecords names the field", () => {
   const imports = `import { streamRecords } from ${JSON.stringify(pathOf("adapters/hono/stream_records.ts"))};
-    const [c, type, bad] = [null as never, Types.POJO({ wrong: Types.INT }), [{ wrong: "1" }]];`.replace("\n", "");
+    const [c, type, bad] = [null as never, Types.POJO({ wrong: Types.INT }), [{ wrong: "1" }]];`.replace(
+    "\n",
+    "",
+  );
   const sources = ["bad", "[{}]", "new Set(bad)", "async function* () { yield* bad; }", "async () => bad"];
   const lines = ["[{ wrong: 1 }]", ...sources].map((source) => `streamRecords(c, ${source}, type);`);
   const [sound, ...messages] = messagesFor(lines, "esnext", imports);

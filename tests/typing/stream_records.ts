@@ -2,7 +2,14 @@
 import { Hono } from "hono";
 import { hc, type InferResponseType } from "hono/client";
 import { type StreamProblem, streamRecords } from "../../adapters/hono/mod.ts";
-import { decode, fromEventSource, fromWebSocket, JsonDeserializationSchema, partials, Types } from "../../mod.ts";
+import {
+  decode,
+  fromEventSource,
+  fromWebSocket,
+  JsonDeserializationSchema,
+  partials,
+  Types,
+} from "../../mod.ts";
 
 type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : false;
 
