@@ -4,9 +4,14 @@
  * @module
  */
 
+export type { AvroCodec } from "../../src/formats/avro/container/codecs.ts";
 export type { AvroRange } from "../../src/formats/avro/container/framer.ts";
 export { type AvroHeader, readAvroHeader } from "../../src/formats/avro/container/header.ts";
 export { AvroFileDeserializationSchema } from "../../src/formats/avro/container/schema.ts";
+export {
+  type AvroFileSerializationOptions,
+  AvroFileSerializationSchema,
+} from "../../src/formats/avro/container/serialization_schema.ts";
 export {
   AvroDeserializationSchema,
   type AvroReaderOptions,

@@ -10,7 +10,7 @@ export interface SerializationOptions {
 }
 
 /**
- * A schema as a `TransformStream` from records to bytes, a chunk for each record. What closes the framing,
+ * A schema as a `TransformStream` from records to bytes, a chunk for each record or block. What closes the framing,
  * such as an end marker or an array's bracket, is written only if the records end well.
  */
 export class SerializationStream<T> extends TransformStream<T, Uint8Array> {
@@ -22,8 +22,10 @@ export class SerializationStream<T> extends TransformStream<T, Uint8Array> {
     super(
       {
         start: () => schema.open?.(),
-        transform: (record, controller) =>
-          controller.enqueue(joinBytes(writer.write(schema.serialize(record)))),
+        transform(record, controller) {
+          const pieces = writer.write(schema.serialize(record));
+          if (pieces.length > 0) controller.enqueue(joinBytes(pieces));
+        },
         flush(controller) {
           const closing = writer.end?.();
           if (closing?.length) controller.enqueue(joinBytes(closing));

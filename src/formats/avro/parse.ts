@@ -38,6 +38,12 @@ export function parseSchema(schema: AvroSchema, references: readonly RegisteredS
   return withinSchemaLimit(() => new Parser(references, new Map()).parse(jsonOf(schema)));
 }
 
+/** The schema as strict JSON, which every library reads. */
+export function schemaJson(schema: AvroSchema): string {
+  const isJson = typeof schema === "string" && !/^\w+$/.test(schema);
+  return isJson ? schema.replace(STRING_OR_COMMENT, "$1") : JSON.stringify(schema);
+}
+
 function demand(condition: unknown, problem: () => string): asserts condition {
   if (!condition) throw new TypeError(`The Avro schema is not valid: ${problem()}`);
 }
@@ -47,7 +53,7 @@ function jsonOf(schema: AvroSchema): unknown {
   try {
     // JSON.parse would round the default of a long.
     exactJson ??= new JsonDeserializationSchema(Types.GENERIC);
-    return exactJson.deserialize(encodeUtf8(schema.replace(STRING_OR_COMMENT, "$1")));
+    return exactJson.deserialize(encodeUtf8(schemaJson(schema)));
   } catch (error) {
     if (!(error instanceof DeserializationError) || error.code === "too_large") throw error;
     demand(false, () => `it is not JSON: ${error.reason}`);

@@ -1,14 +1,20 @@
 // A namespace import, since a runtime without zstd must still read the other codecs.
 import * as zlib from "node:zlib";
-import { decompress, decompressedLength } from "@stablelib/snappy";
+import { compress, decompress, decompressedLength } from "@stablelib/snappy";
 import { DeserializationError, messageOf } from "../../../errors.ts";
 import { ByteBuffer } from "../../../bytes/byte_buffer.ts";
+import { joinBytes } from "../../../bytes/join.ts";
 import { show } from "../../../types/mismatch.ts";
 import { malformed } from "../datum_input.ts";
 import { zstdFrames } from "./zstd_frames.ts";
 
 /** Throws a `too_large` error, without the memory, rather than return more than `limit` bytes. */
 export type Inflate = (block: Uint8Array, limit: number) => Uint8Array;
+
+export type Compress = (block: Uint8Array) => Uint8Array;
+
+/** The name of a container's compression. */
+export type AvroCodec = "null" | "deflate" | "snappy" | "zstandard";
 
 /** The most that workerd's zlib takes as a limit. */
 const MAX_OUTPUT_BYTES = 128 << 20;
@@ -39,6 +45,27 @@ export function inflaterOf(codec: string): Inflate | undefined {
       });
     }
   };
+}
+
+/** Throws a TypeError for a codec that is not here. */
+export function compressorOf(codec: AvroCodec): Compress {
+  if (codec !== "null" && !codecs().has(codec)) {
+    throw new TypeError(`codec must be one of null, ${[...codecs().keys()].join(", ")}`);
+  }
+  switch (codec) {
+    case "null":
+      return (block) => block;
+    case "deflate":
+      return (block) => zlib.deflateRawSync(block);
+    case "zstandard":
+      return (block) => zlib.zstdCompressSync(block);
+    case "snappy":
+      return (block) => {
+        const checksum = new Uint8Array(CHECKSUM_BYTES);
+        new DataView(checksum.buffer).setUint32(0, zlib.crc32(block));
+        return joinBytes([compress(block), checksum]);
+      };
+  }
 }
 
 function codecs(): Map<string, Inflate> {
