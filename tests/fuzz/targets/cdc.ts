@@ -50,7 +50,7 @@ const CANAL = [
   { type: "ALTER", isDdl: true, sql: "ALTER TABLE items ADD x INT", ...table },
 ];
 const MAXWELL = [
-  { type: "update", data: { id: 1, at: "2026-01-01 00:00:00" }, old: {}, ...table },
+  { type: "update", data: { id: 1 }, old: { at: "2026-01-01 00:00:00", id: 2 }, ...table },
   { type: "update", data: { ...row, id: 1, doc: { tags: ["a"] } }, old: { id: 2 }, ...table },
   { type: "table-alter", sql: "truncate items", ...table },
 ];
