@@ -36,10 +36,14 @@ export class Route {
 
   /** What the handler has done, as soon as that passes `test`. */
   async log(test: (log: Log) => unknown = () => true): Promise<Log> {
-    for (const deadline = Date.now() + PATIENCE_MS;; await sleep(10)) {
+    const deadline = Date.now() + PATIENCE_MS;
+    for (let waitMs = 10;; await sleep(waitMs), waitMs = Math.min(waitMs * 1.5, 500)) {
       const log: Log = await (await fetch(`${this.#base}log/${this.#id}`)).json();
       if (test(log)) return { ...log, errors: log.errors.filter((error) => error.includes(this.#id)) };
-      assert(Date.now() < deadline, `The server never got there: ${JSON.stringify(log).slice(0, 500)}`);
+      assert(
+        Date.now() < deadline,
+        `The server never got there: ${log.batches.flat().length} records stored`,
+      );
     }
   }
 

@@ -71,7 +71,8 @@ const app = new Hono()
   .get("/ping", (c) => c.json(memoryBudget.usedBytes))
   .get("/collect", (c) => {
     (globalThis as { gc?(): void }).gc!();
-    return c.json(null);
+    const { heapUsed = 0, external = 0 } = "Deno" in globalThis ? Deno.memoryUsage() : {};
+    return c.json(heapUsed + external);
   })
   .all(
     "*",

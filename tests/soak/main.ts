@@ -13,8 +13,8 @@ import { SENDERS } from "./senders.ts";
 import { BUDGET_BYTES, MIB, serveSmall, type SmallServer } from "./server.ts";
 
 const ROUND_LIMIT_MS = 120_000;
-/** What the budget cannot count: connections, compiled code, freed pages, and the app's log of what it stored. */
-const OVERHEAD_BYTES = 128 * MIB;
+/** What the budget cannot count: the program, each connection's chunks, and the app's log of what it stored. */
+const OVERHEAD_BYTES = 48 * MIB;
 
 const number = (value: number) => ({ type: "string", default: String(value) }) as const;
 const { values: flags } = parseArgs({
@@ -114,18 +114,21 @@ async function whilePinging(server: SmallServer, round: () => Promise<void>): Pr
 
 /** This forces collections, so it is not done while pings are timed. */
 async function whileWeighing(server: SmallServer, round: () => Promise<void>): Promise<void> {
-  const before = await server.residentBytes();
-  const done = round().then(() => true);
-  let growth = 0;
-  while (!await Promise.race([done, sleep(300)])) {
-    growth = Math.max(growth, await server.residentBytes() - before);
+  const before = await server.weigh();
+  const peak = { ...before };
+  for (const done = round().then(() => true); !await Promise.race([done, sleep(300)]);) {
+    const { live, resident } = await server.weigh();
+    peak.live = Math.max(peak.live, live);
+    peak.resident = Math.max(peak.resident, resident);
   }
+  const allowed = `${mib(BUDGET_BYTES)} of budget and ${mib(OVERHEAD_BYTES)} of overhead`;
   console.log(
-    `  the process grew by ${mib(growth)} at most, against ${mib(BUDGET_BYTES)} and ${
-      mib(OVERHEAD_BYTES)
-    } of overhead`,
+    `  the isolate held ${mib(peak.live)} at most, from ${mib(before.live)} at rest, against ${allowed}`,
   );
-  await check("memory", () => assert(growth < BUDGET_BYTES + OVERHEAD_BYTES));
+  console.log(
+    `  its process, with garbage and freed pages, went from ${mib(before.resident)} to ${mib(peak.resident)}`,
+  );
+  await check("memory", () => assert(peak.live < BUDGET_BYTES + OVERHEAD_BYTES));
 }
 
 for (const runtime of RUNTIMES.filter((each) => each === (flags.runtime ?? each))) {

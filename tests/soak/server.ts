@@ -1,5 +1,7 @@
 // The soak's app in a process of its own, with a Worker's heap.
-import { type Runtime, serveOnWorkerd } from "../support/runtimes.ts";
+import type { Miniflare } from "miniflare";
+import { once } from "node:events";
+import { type Runtime, serveOnWorkerd, type Server } from "../support/runtimes.ts";
 import { text } from "../support/streams.ts";
 
 const APP = new URL("app.ts", import.meta.url);
@@ -10,22 +12,38 @@ export const BUDGET_BYTES = 64 * MIB;
 export interface SmallServer extends AsyncDisposable {
   readonly url: string;
   get(path: string): Promise<number>;
-  /** The process's resident memory after a collection. It needs `ps`. */
-  residentBytes(): Promise<number>;
+  /** What the isolate holds after a collection, in its heap and its buffers, and the size of its process. */
+  weigh(): Promise<{ live: number; resident: number }>;
 }
 
 export async function serveSmall(runtime: Runtime): Promise<SmallServer> {
-  const server = await (runtime === "deno" ? onDeno() : onWorkerd());
+  const server: Server = await (runtime === "deno" ? onDeno() : onWorkerd());
   const get = async (path: string) => await (await fetch(server.url + path)).json();
   return {
     ...server,
     get,
-    async residentBytes() {
-      await get("collect");
+    async weigh() {
+      const reported = await get("collect");
+      const live = server.miniflare ? await inspectHeap(server.miniflare) : reported;
       const { stdout } = await new Deno.Command("ps", { args: ["-A", "-o", "ppid=,rss=,comm="] }).output();
-      return 1024 * Number(new RegExp(`^ *${Deno.pid} +(\\d+) .*${runtime}`, "m").exec(text(stdout))![1]);
+      const resident = 1024 *
+        Number(new RegExp(`^ *${Deno.pid} +(\\d+) .*${runtime}`, "m").exec(text(stdout))![1]);
+      return { live, resident };
     },
   };
+}
+
+/** A Worker cannot ask for its own memory. */
+async function inspectHeap(miniflare: Miniflare): Promise<number> {
+  const socket = new WebSocket(new URL("/core:user:worker", await miniflare.getInspectorURL()).href);
+  await once(socket, "open");
+  socket.send(JSON.stringify({ id: 1, method: "Runtime.getHeapUsage" }));
+  const { usedSize, backingStorageSize } = await new Promise<Record<string, number>>((resolve) => {
+    socket.onmessage = ({ data }) => JSON.parse(data).id === 1 && resolve(JSON.parse(data).result);
+  });
+  socket.close();
+  await once(socket, "close");
+  return usedSize + backingStorageSize;
 }
 
 async function onDeno() {
@@ -44,7 +62,7 @@ async function onDeno() {
 async function onWorkerd() {
   Deno.env.set("MINIFLARE_WORKERD_V8_FLAGS", V8_FLAGS.join(" "));
   try {
-    return await serveOnWorkerd(APP);
+    return await serveOnWorkerd(APP, { inspect: true });
   } finally {
     Deno.env.delete("MINIFLARE_WORKERD_V8_FLAGS");
   }

@@ -20,6 +20,8 @@ export interface WorkerOptions {
   /** The code, if it is bundled already. */
   readonly bundled?: string;
   readonly port?: number;
+  /** Opens V8's inspector, on loopback. */
+  readonly inspect?: boolean;
 }
 
 const ROOT = new URL("../../", import.meta.url);
@@ -74,6 +76,7 @@ export async function serveOnWorkerd(entry: URL | undefined, options: WorkerOpti
   const contents = options.bundled ?? await bundle(entry, options.build);
   const miniflare = new Miniflare({
     cf: false,
+    ...options.inspect && { inspectorPort: 0 },
     telemetry: { enabled: false },
     workers: [{
       config: {
