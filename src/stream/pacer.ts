@@ -6,7 +6,11 @@ const WORK_A_TURN = 4 << 20;
 /** A timer takes a millisecond. Set this early, it is due by the time that it is waited for, and costs nothing. */
 const WORK_BEFORE_TIMER = WORK_A_TURN / 16;
 
-/** Gives the event loop a turn every few milliseconds of one stream's work, unless it has had one anyway. */
+/** How many timers have been set, and how many are pending: one for each busy stream. Those share a turn's work. */
+let timersSet = 0;
+let busy = 0;
+
+/** Gives the event loop a turn every few milliseconds of work, unless it has had one anyway. */
 export class Pacer {
   #work = 0;
   #timer?: ReturnType<typeof setTimeout>;
@@ -14,12 +18,20 @@ export class Pacer {
 
   /** Counts work that has been done. */
   add(work: number): void {
-    if ((this.#work += work) > WORK_BEFORE_TIMER) this.#timer ??= setTimeout(() => this.stop());
+    if ((this.#work += work) <= WORK_BEFORE_TIMER || this.#timer !== undefined) return;
+    const own = ++timersSet;
+    busy++;
+    this.#timer = setTimeout(() => {
+      this.stop();
+      // An older timer that has not fired never will: workerd dropped it with its request.
+      busy = Math.min(busy, timersSet - own);
+    });
   }
 
   /** Whether `turn` must be awaited before more work. A hidden page's timers are held back for seconds. */
   get due(): boolean {
-    return this.#work > WORK_A_TURN && !(globalThis as { document?: { hidden: boolean } }).document?.hidden;
+    return this.#timer !== undefined && this.#work * (busy || 1) > WORK_A_TURN &&
+      !(globalThis as { document?: { hidden: boolean } }).document?.hidden;
   }
 
   turn(): Promise<void> {
@@ -28,6 +40,7 @@ export class Pacer {
 
   /** Leaves no timer, and no one waiting. */
   stop(): void {
+    if (this.#timer !== undefined && busy > 0) busy--;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     this.#work = 0;
