@@ -140,8 +140,8 @@ export class ByteBuffer {
     const { bytes, start, end } = this;
     if (capacity !== bytes.length) {
       this.bytes = capacity > PADDING ? new Uint8Array(capacity) : NO_BYTES;
-      this.view = new DataView(this.bytes.buffer);
-      this.bytes.set(bytes.subarray(start, end));
+      this.view = capacity > PADDING ? new DataView(this.bytes.buffer) : NO_VIEW;
+      if (start < end) this.bytes.set(bytes.subarray(start, end));
     } else if (start < end) {
       bytes.copyWithin(0, start, end);
     }

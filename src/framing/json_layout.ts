@@ -11,7 +11,8 @@ import {
 } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Finder } from "./finder.ts";
-import type { Framer, FramerOptions, Framing } from "./framer.ts";
+import type { Frame } from "./frame.ts";
+import type { Boundary, Framer, FramerOptions, Framing } from "./framer.ts";
 import { json, jsonSeq } from "./json.ts";
 import { JsonFramer } from "./json_framer.ts";
 import { ValueScanner } from "./json_scanner.ts";
@@ -30,68 +31,81 @@ export interface LayoutOptions {
 
 /** JSON in the layout that its beginning proves. With no proof it is lines, which get past any damage. */
 export function jsonByLayout(layout: LayoutOptions): Framing {
-  return {
-    createFramer(options) {
-      let choice: Generator<void, Framing | undefined> | undefined;
-      let chosen: Framer | undefined;
-      let finder: Finder | undefined;
-      return {
-        enforcesLimit: true,
-        useFinder: (given) => finder = given,
-        next(input, boundary) {
-          if (!chosen) {
-            const { done, value } = (choice ??= layoutOf(input, layout, options)).next();
-            if (!done && boundary !== "end") return;
-            chosen = (value || lines()).createFramer(options);
-            if (finder) chosen.useFinder?.(finder);
-          }
-          return chosen.next(input, boundary);
-        },
-      };
-    },
-  };
+  return { createFramer: (options) => new LayoutFramer(layout, options) };
 }
 
-/**
- * These beginnings cannot be a record a line: a value that goes on past its line, an array of objects, two
- * objects on one line, and a record separator. It consumes nothing, and yields when it needs more bytes.
- */
-function* layoutOf(
-  input: ByteBuffer,
-  { mayBeArray, otherwise }: LayoutOptions,
-  { maxMessageBytes }: FramerOptions,
-): Generator<void, Framing | undefined> {
-  let at = 0;
-  let sawLineFeed = false;
+class LayoutFramer implements Framer {
+  readonly enforcesLimit = true;
+  readonly #layout: LayoutOptions;
+  readonly #options: FramerOptions;
+  #finder?: Finder;
+  #choice?: Generator<void, Framer | undefined>;
+  #chosen?: Framer;
+  /** How far the choice has looked, and whether its last step passed a line feed. */
+  #at = 0;
+  #sawLineFeed = false;
+
+  constructor(layout: LayoutOptions, options: FramerOptions) {
+    this.#layout = layout;
+    this.#options = options;
+  }
+
+  useFinder(finder: Finder): void {
+    this.#finder = finder;
+  }
+
+  next(input: ByteBuffer, boundary: Boundary): Frame | "end" | undefined {
+    return (this.#chosen ?? this.#tryToChoose(input, boundary))?.next(input, boundary);
+  }
+
+  #tryToChoose(input: ByteBuffer, boundary: Boundary): Framer | undefined {
+    const { done, value } = (this.#choice ??= this.#choose(input)).next();
+    if (!done && boundary !== "end") return;
+    this.#chosen = value || lines().createFramer(this.#options);
+    if (this.#finder) this.#chosen.useFinder?.(this.#finder);
+    return this.#chosen;
+  }
+
+  /**
+   * These beginnings cannot be a record a line: a value that goes on past its line, an array of objects, two
+   * objects on one line, and a record separator. It consumes nothing, and yields when it needs more bytes.
+   */
+  *#choose(input: ByteBuffer): Generator<void, Framer | undefined> {
+    const options = this.#options;
+    const first = yield* this.#nextByte(input);
+    if (first === RS) return jsonSeq().createFramer(options);
+    if (first !== OPEN_BRACE && first !== OPEN_BRACKET) return this.#layout.otherwise?.createFramer(options);
+    const scanner = new ValueScanner(first, true);
+    const start = scanner.length = this.#at++;
+    const second = yield* this.#nextByte(input);
+    if (this.#sawLineFeed) {
+      const goesOn = first === OPEN_BRACKET || second === QUOTE || second === CLOSE_BRACE;
+      return goesOn ? json().createFramer(options) : undefined;
+    }
+    if (first === OPEN_BRACKET) {
+      const isList = (second === OPEN_BRACE || second === CLOSE_BRACKET) && !this.#layout.mayBeArray();
+      return isList ? this.#sharingLines() : undefined;
+    }
+    while (scanner.scan(input) === "more" && scanner.length - start <= options.maxMessageBytes) yield;
+    this.#at = scanner.length;
+    if (!scanner.closed || this.#at - start > options.maxMessageBytes) return;
+    if (scanner.lineFeeds) return json().createFramer(options);
+    return (yield* this.#nextByte(input, true)) === OPEN_BRACE ? this.#sharingLines() : undefined;
+  }
+
   /** The next byte that is not white space, or with `inLine`, a line feed before it. */
-  function* nextByte(inLine?: boolean): Generator<void, number | undefined> {
-    sawLineFeed = false;
-    for (const stop = at + MAX_OPENING_SPACE; at < stop; at++) {
-      while (at === input.length) yield;
-      const byte = input.bytes[input.start + at];
-      if (byte === LF ? inLine : !isSpace(byte) && byte !== BOM[at]) return byte;
-      sawLineFeed ||= byte === LF;
+  *#nextByte(input: ByteBuffer, inLine?: boolean): Generator<void, number | undefined> {
+    this.#sawLineFeed = false;
+    for (const stop = this.#at + MAX_OPENING_SPACE; this.#at < stop; this.#at++) {
+      while (this.#at === input.length) yield;
+      const byte = input.bytes[input.start + this.#at];
+      if (byte === LF ? inLine : !isSpace(byte) && byte !== BOM[this.#at]) return byte;
+      this.#sawLineFeed ||= byte === LF;
     }
   }
-  // Documents that share a line may still be NDJSON, in which a bad line must cost only itself.
-  const sharingLines: Framing = {
-    createFramer: () => new JsonFramer(maxMessageBytes, [], !mayBeArray(), LF),
-  };
 
-  const first = yield* nextByte();
-  if (first === RS) return jsonSeq();
-  if (first !== OPEN_BRACE && first !== OPEN_BRACKET) return otherwise;
-  const scanner = new ValueScanner(first, true);
-  const start = scanner.length = at++;
-  const second = yield* nextByte();
-  if (first === OPEN_BRACKET) {
-    if (sawLineFeed) return json();
-    return (second === OPEN_BRACE || second === CLOSE_BRACKET) && !mayBeArray() ? sharingLines : undefined;
+  /** Documents that share a line may still be NDJSON, in which a bad line must cost only itself. */
+  #sharingLines(): Framer {
+    return new JsonFramer(this.#options.maxMessageBytes, [], !this.#layout.mayBeArray(), LF);
   }
-  if (sawLineFeed) return second === QUOTE || second === CLOSE_BRACE ? json() : undefined;
-  while (scanner.scan(input) === "more" && scanner.length - start <= maxMessageBytes) yield;
-  at = scanner.length;
-  if (!scanner.closed || at - start > maxMessageBytes) return;
-  if (scanner.lineFeeds) return json();
-  return (yield* nextByte(true)) === OPEN_BRACE ? sharingLines : undefined;
 }

@@ -8,10 +8,10 @@ import { asMissingTemporal } from "../schema/record_type.ts";
 import type { Rejecter } from "../schema/rejecter.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { isCallbackFault } from "../callback_fault.ts";
-import { DEFAULT_MAX_DECODED_BYTES, Scale, useScale } from "../weight.ts";
+import { DEFAULT_MAX_DECODED_BYTES, Scale, TooHeavy, useScale } from "../weight.ts";
 import { Batch } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
-import type { MessageReader } from "./message_reader.ts";
+import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
 import {
   checkOptions,
   checkSchema,
@@ -243,6 +243,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
       isEnd = this.#schema.isEndOfStream(record);
       if (this.#awaitingEnd && this.#provesComplete?.(record)) this.#awaitingEnd = false;
     } catch (error) {
+      if (error instanceof TooHeavy) throw error;
       // A fault of the program, not of the message, so `onError` has no say.
       return this.#finish({ error });
     }
@@ -423,6 +424,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
     if (!this.#messages.ended) this.#source.cancel(reason);
     this.#stopWaiting?.(undefined);
     this.#pacer.stop();
+    // A short stream that went well leaves its small buffer to the collector, which is quicker.
+    if (!failure && !this.#capacity && this.stats.bytes < SLICE_BYTES) return;
     // A decoder may be in the middle of the buffer.
     queueMicrotask(() => {
       this.#messages.shrink(true);

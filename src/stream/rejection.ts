@@ -11,17 +11,18 @@ function codeOf({ code, incomplete }: DeserializationError, frame: Frame): Deser
   return incomplete && frame.unterminated ? "truncated" : code;
 }
 
+const V8 = Error as { stackTraceLimit?: number; captureStackTrace?(error: object): void };
+
 /** What a schema or framer threw, as an error that has the message's position and bytes, and holds nothing else. */
 export function locate(thrown: unknown, frame: Frame, withStack: boolean): DeserializationError {
   const drafting = draftErrors(false);
-  const { stackTraceLimit } = Error as { stackTraceLimit?: number };
-  // A stack costs more than all the rest, and says nothing about a message that is set aside.
-  if (!withStack) Reflect.set(Error, "stackTraceLimit", 0);
   try {
-    const error = located(thrown, frame);
-    return withStack ? released(error) : error;
+    if (withStack) return released(located(thrown, frame));
+    // A stack costs more than all the rest, and says nothing about a message that is set aside.
+    const error = withStackLimit(undefined, () => located(thrown, frame));
+    error.stack = `${error.name}: ${error.message}`;
+    return error;
   } finally {
-    if (!withStack) Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
     draftErrors(drafting);
   }
 }
@@ -53,10 +54,27 @@ function detached(text: string): string {
   return ` ${text}`.slice(1);
 }
 
-/** Until an error's stack is read, it holds the `this` of every call in it, and so the stream and its buffers. */
+/** A stack holds the `this` of every call in it, and so the whole stream. This leaves the error only its text. */
 export function released<E>(error: E): E {
-  if (error instanceof Error) void error.stack;
+  if (!(error instanceof Error) || !Object.isExtensible(error)) return error;
+  const { stack } = error;
+  // V8 lets go of the calls only once an empty stack has been both taken and read in their place.
+  withStackLimit(0, () => {
+    V8.captureStackTrace?.(error);
+    return error.stack;
+  });
+  Reflect.set(error, "stack", stack);
   return error;
+}
+
+function withStackLimit<R>(limit: number | undefined, make: () => R): R {
+  const before = V8.stackTraceLimit;
+  Reflect.set(V8, "stackTraceLimit", limit);
+  try {
+    return make();
+  } finally {
+    Reflect.set(V8, "stackTraceLimit", before);
+  }
 }
 
 /** Whether a message was refused for its weight. */

@@ -43,7 +43,9 @@ for (const [name, [schema, text]] of Object.entries(scenarios)) {
   const kept: unknown[] = [];
   const keep = (error: unknown) => kept.push(error);
   for (let i = 0; i < STREAMS; i++) {
-    await Array.fromAsync(decode(input, schema, { onError: i % 2 ? keep : "fail" }).batches()).catch(keep);
+    // An error that held its stream would hold this too.
+    const options = { onError: i % 2 ? keep : "fail", ballast: new Uint8Array(1 << 18) } as const;
+    await Array.fromAsync(decode(input, schema, options).batches()).catch(keep);
   }
   if (kept.length !== STREAMS) throw new Error(`${name} gave ${kept.length} errors`);
   const withErrors = await usedBytes();
