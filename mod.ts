@@ -22,6 +22,7 @@ export * from "./src/types/tuples.ts";
 export { TypeInformation } from "./src/types/type_information.ts";
 export * from "./src/types/type_json.ts";
 export { type Infer, TypeHint, type TypeLike, typeOf } from "./src/types/type_like.ts";
+export { typeFromJsonSchema } from "./src/validators/json_schema/to_type.ts";
 export { Types } from "./src/types/types.ts";
 
 export type { ByteBuffer } from "./src/bytes/byte_buffer.ts";

@@ -108,7 +108,7 @@ export function jsonSchemaOf(
       case "NAMED":
         return of(shape.inner);
       case "CHECKED":
-        return { ...of(shape.inner), description: shape.description };
+        return { ...of(shape.inner), ...shape.keywords ?? { description: shape.description } };
       case "LAZY":
         return refer(shape.resolve(), () => of(shape.resolve()));
       case "VALIDATED": {
@@ -138,7 +138,7 @@ function scalar(shape: ScalarShape, reading: boolean): JsonSchema {
     const whole = number === "integer";
     const bare = { type: whole ? "integer" : "number" };
     // Only in quotes do long numbers get through `JSON.parse` unrounded.
-    return reading && number !== "float"
+    return reading && number !== "float" && !("unquoted" in shape)
       ? { anyOf: [bare, text({ pattern: whole ? INTEGER : "^-?\\d+(\\.\\d+)?$" })] }
       : bare;
   }

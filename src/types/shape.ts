@@ -57,7 +57,10 @@ export interface LiteralShape extends BaseShape<"LITERAL"> {
 
 /** A type that holds no other. */
 export type ScalarShape =
-  | BaseShape<ScalarKind>
+  | BaseShape<ScalarKind> & {
+    /** JSON may not put this number in quotes, as a JSON Schema demands. */
+    readonly unquoted?: boolean;
+  }
   | BaseShape<"DECIMAL"> & { readonly precision: number; readonly scale: number }
   | BaseShape<"EPOCH"> & { readonly unit: EpochUnit }
   | EnumShape
@@ -114,6 +117,8 @@ export interface CheckedShape extends BaseShape<"CHECKED"> {
   readonly inner: TypeInformation;
   readonly test: (value: unknown) => unknown;
   readonly description: string;
+  /** What the test asks, as JSON Schema, if it came from one. */
+  readonly keywords?: object;
 }
 
 /** A Standard Schema. The data is read as `inner`, and the validator makes the value from that. */

@@ -1,6 +1,7 @@
 // Nodes come from outside, so each goes through `Types`, which checks its arguments.
 import { DeserializationError } from "../../errors.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
+import { TRAITS } from "../kinds.ts";
 import { show } from "../mismatch.ts";
 import type { Kind, ScalarKind } from "../shape.ts";
 import { TypeInformation } from "../type_information.ts";
@@ -36,7 +37,10 @@ export function readType(root: unknown, lazy: unknown[], registry: TypeRegistry)
   function read(node: unknown): TypeInformation {
     const parameters = typeof node === "string" ? { kind: node } : Object(node);
     const type = deeper(() => build(parameters));
-    const { layout } = parameters;
+    const { layout, unquoted } = parameters;
+    if (unquoted === true && TRAITS[type.shape.kind].number) {
+      return new TypeInformation({ ...type.shape, ...{ unquoted } });
+    }
     return layout === undefined ? type : new TypeInformation({ ...type.shape, layout: text(layout) });
   }
 

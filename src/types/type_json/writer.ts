@@ -16,7 +16,7 @@ type Write = (type: TypeInformation) => TypeNode;
 
 /** What version 2 added. A reader of version 1 would pass over the parameters, and make another type. */
 const KINDS_OF_VERSION_2 = ["HEX", "LITERAL", "RECORD", "ANY_OF", "NAMED", "CHECKED"];
-const PARAMETERS_OF_VERSION_2 = ["other", "rest"];
+const PARAMETERS_OF_VERSION_2 = ["other", "rest", "unquoted"];
 
 function cannotWrite(problem: string): TypeError {
   return new TypeError(`Cannot write the type as JSON: ${problem}`);
