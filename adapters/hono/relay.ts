@@ -1,6 +1,8 @@
 import type { Context } from "hono";
+import { ByteArraySchema } from "../../src/formats/bytes/schema.ts";
+import { Framing } from "../../src/framing/framing.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { bodySource } from "../fetch/body.ts";
+import { decode } from "../fetch/decode.ts";
 import { keepAlive } from "./keep_alive.ts";
 import { NO_STATS, type RelayEnd, type RelayOptions } from "./relay/options.ts";
 import { Passage } from "./relay/passage.ts";
@@ -65,9 +67,9 @@ export async function relay<T>(
   }
 }
 
+/** Throws the error that `decode` has for it: the start of its text, with credentials masked. */
 async function throwRefusal(response: Response): Promise<void> {
-  const body = bodySource(response);
-  await body.read().finally(body.cancel);
+  await decode(response, new ByteArraySchema(), { framing: Framing.whole() }).getReader().read();
 }
 
 function headersOf({ headers }: Response, more: readonly string[] = []): Record<string, string> {

@@ -135,7 +135,7 @@ const cases: Record<string, (client: Client, open: OpenFeed) => Promise<void>> =
       const feed = await open([{ send: [EVENT + last], then: last ? "stay open" : "cut" }]);
       const body = await (await client.get(`relay?upstream=${feed.url}`, SSE)).text();
       assertEquals(
-        body.replace(/\{"type".*"code":"(\w+)"\}/, "$1"),
+        body.replace(/\{"type".*"code":"(\w+)".*\}/, "$1"),
         `${EVENT}event: error\ndata: ${code}\n\n`,
       );
       assert(!body.includes("secret"));

@@ -2,8 +2,9 @@
 import { CLOSE_BRACE, LF } from "../../../src/bytes/ascii.ts";
 import { DeserializationError } from "../../../src/errors.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
-import { Driver } from "../../../src/stream/driver.ts";
+import type { Driver } from "../../../src/stream/driver.ts";
 import { type ByteSource, ignore } from "../../../src/stream/source.ts";
+import { Credentials, MaskingDriver } from "../../fetch/credentials.ts";
 import { NO_STATS, type RelayEnd, type RelayOptions } from "./options.ts";
 import type { Passage } from "./passage.ts";
 import { Tail } from "./tail.ts";
@@ -56,12 +57,13 @@ class Watch<T> implements ByteSource {
     const isJson = /^application\/json\s*(;|$)/i.test(this.contentType);
     const framing = isJson && options.framing?.requiresEnd ? undefined : options.framing;
     this.#requiresEnd = Boolean(options.requireEnd ?? framing?.requiresEnd);
-    this.#driver = new Driver(this, schema, {
+    const credentials = new Credentials().addFrom(URL.parse(passage.upstream.url));
+    this.#driver = new MaskingDriver(this, schema, {
       ...options,
       framing,
       idleTimeoutMs: undefined, // The passage's own does not count the wait for the client.
       onError: (error) => this.#setAside(error),
-    });
+    }, () => credentials);
   }
 
   async read(): Promise<Uint8Array | undefined> {
