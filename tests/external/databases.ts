@@ -4,7 +4,6 @@ import {
   CsvDeserializationSchema,
   type CsvReadingOptions,
   type DeserializationSchema,
-  Framing,
   JsonDeserializationSchema,
   Types,
 } from "@decant/streams";
@@ -45,8 +44,7 @@ function insert({ values }: Column): string {
 const DOUBTFUL = new Map<string | null, string>([["\\N", "nullLiteral"], ["a\ufeffb", "byte-order mark"]]);
 
 async function assertRead(column: Column, exported: Uint8Array, schema: DeserializationSchema<unknown>) {
-  const framing = schema instanceof JsonDeserializationSchema ? Framing.json() : undefined;
-  const { records, rejected, error } = await read([exported], schema, { framing, setAside: true });
+  const { records, rejected, error } = await read([exported], schema, { setAside: true });
   assertEquals(error, undefined);
   for (const [id, [given, v]] of column.values.entries()) {
     const refusal = rejected.find(({ index }) => index === id)?.message;

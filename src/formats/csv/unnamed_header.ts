@@ -42,7 +42,9 @@ export class UnnamedHeaderSearch implements Search {
   /** The rows below decide between two delimiters, and a number in the first shows that words above it are titles. */
   lookBelow(frame: Frame, dialect: Dialect): Look | undefined {
     const { least } = this.#format.byPosition;
-    const wide = readingsOf(frame, dialect).filter((cells) => !cells.fault && cells.filled > 1);
+    const wide = readingsOf(frame, dialect).filter((cells) =>
+      !cells.fault && cells.filled >= Math.max(least, 2)
+    );
     const exact = wide.filter((cells) => cells.filled === least);
     this.#candidates = (exact.length > 0 ? exact : wide)
       .map((cells) => ({

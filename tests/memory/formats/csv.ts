@@ -36,9 +36,9 @@ export default {
     () => cell(TUPLE(STRING, STRING), repeated(";", 14 * MIB)),
     "invalid",
   ],
-  "a row of large exponents": [
+  "the same with large exponents": [
     "maxDecodedBytes",
-    () => read(joined("1e4000,".repeat(20_000), "1"), LIST(Types.DECIMAL(4001, 0))),
+    () => cell(LIST(Types.DECIMAL(401, 0)), repeated("1e400;", 14 * MIB), "1"),
   ],
   "endless rows that wait for proof": [
     "decimalMark",
