@@ -1,5 +1,5 @@
 // deno run --v8-flags=--expose-gc kept_errors.ts URL SOURCE: prints the memory that 20 streams' errors hold.
-import { Framing, fromEventSource, fromWebSocket } from "../../mod.ts";
+import { fromEventSource, fromWebSocket } from "../../mod.ts";
 import { drain, sleep } from "../support/streams.ts";
 import { QUICKLY, ticks } from "./plans.ts";
 
@@ -11,11 +11,13 @@ const keep = (error: unknown) => void errors.push(error);
 async function memoryAfter(streams: number): Promise<number> {
   for (let i = 0; i < streams; i++) {
     const stop = new AbortController();
-    const onRetry = (error: unknown) => (keep(error), stop.abort("enough"));
+    // This lives as long as any part of the stream does.
+    const ballast = new Uint8Array(400_000);
+    const onRetry = (error: unknown) => (keep(error), stop.abort(ballast.length));
     const follow = source === "fromEventSource" ? fromEventSource : fromWebSocket;
-    const framing = source === "fromEventSource" ? Framing.sse() : Framing.lines();
-    const reconnect = { ...QUICKLY, onRetry };
-    await drain(follow(url, ticks, { framing, onError: keep, signal: stop.signal, reconnect }));
+    await drain(
+      follow(url, ticks, { onError: keep, signal: stop.signal, reconnect: { ...QUICKLY, onRetry } }),
+    );
   }
   await sleep(50);
   gc();
