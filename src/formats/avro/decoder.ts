@@ -39,7 +39,7 @@ export class DatumDecoder {
 
   /** The value that fills the frame from `start` on. Throws what is wrong with it. */
   decode(frame: Frame, start = frame.start): unknown {
-    charge(this.#weight);
+    if (this.#weight > 0) charge(this.#weight);
     const before = weighed();
     const value = this.decodeGenerated(frame, start);
     if (value !== undefined) return value;

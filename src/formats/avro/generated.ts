@@ -168,6 +168,7 @@ class ReaderWriter extends GeneratedCode {
 
   /** The loop ends with `i` on the last byte of the count of zero, however that is spelled. */
   #array({ item, weight, itemBytes, finish }: ArrayParts): string {
+    const itemWeight = item.weight ?? 0;
     return `input.enter();
       weight = ${weight};
       let items;
@@ -176,12 +177,8 @@ class ReaderWriter extends GeneratedCode {
         if (${ONE_BYTE_COUNT} && (count = a >> 1) * ${itemBytes} < input.end - i) i++;
         else { input.at = i; count = input.count(${itemBytes}); i = input.at; }
         if (count === 0) { i--; break; }
-        ${
-      this.#charge(
-        `count * ((items || count > ${MAX_PRESIZED} ? ${ELEMENT} : ${SLOT}) + ${item.weight ?? 0})`,
-      )
-    }
-        if (length > 0 && length < 16) weight += ${FIRST_PUSH};
+        if (!items && count <= ${MAX_PRESIZED}) weight += count * ${SLOT + itemWeight};
+        else ${this.#charge(`count * ${ELEMENT + itemWeight} + (length < 16 ? ${FIRST_PUSH} : 0)`)}
         items ??= new Array(Math.min(count, ${MAX_PRESIZED}));
         for (const end = length + count; length < end; length++) {
           let item;

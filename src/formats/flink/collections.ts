@@ -4,7 +4,7 @@ import { Mismatch, show, under } from "../../types/mismatch.ts";
 import type { CollectionShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import { charge, ELEMENT, trimmed } from "../../weight.ts";
+import { charge, ELEMENT, SLOT } from "../../weight.ts";
 import { hidesContent, isObject } from "../../types/check.ts";
 import { addToSet, OpenObject, putInMap } from "../../types/keyed.ts";
 import { misfit } from "./faults.ts";
@@ -47,6 +47,9 @@ function readCount(input: Input, inferred: boolean, leastBytes: number): number 
   return input.count(leastBytes);
 }
 
+/** A longer array grows as it is read, since nested ones could each claim all the bytes that are left. */
+const MAX_PRESIZED = 64;
+
 type ArrayClass = { new (length: number): unknown[]; readonly BYTES_PER_ELEMENT?: number };
 
 export function collectionSerializer(type: TypeInformation, element: Slot): Serializer {
@@ -61,20 +64,21 @@ export function collectionSerializer(type: TypeInformation, element: Slot): Seri
     read(input) {
       const count = readCount(input, inferred, leastBytes);
       if (Typed) return readTyped(input, Typed, count, element.serializer);
-      // It grows as it is read, since nested arrays could each claim all the bytes that are left.
-      const elements = [];
+      const grows = count > MAX_PRESIZED;
+      if (!grows) charge(count * SLOT);
+      const elements = new Array(grows ? 0 : count);
       let i = 0;
       input.enter();
       try {
         for (; i < count; i++) {
-          charge(ELEMENT);
+          if (grows) charge(ELEMENT);
           elements[i] = element.read(input, nullFlag);
         }
       } catch (thrown) {
         throw under(thrown, i);
       }
       input.leave();
-      return kind === "SET" ? setOf(elements) : trimmed(elements);
+      return kind === "SET" ? setOf(elements) : elements;
     },
     write(output, value) {
       if (!(value instanceof Class)) throw misfit(type, value);

@@ -78,9 +78,8 @@ export class Slot {
   read(input: Input, nullFlag?: NullFlag): unknown {
     if (nullFlag !== undefined && input.flag() === nullFlag) return this.forNull();
     if (input.bytes[input.at] === this.#firstNullByte && input.skip(this.#nullBytes)) return this.forNull();
-    charge(this.#weight);
-    const value = this.serializer.read(input);
-    return this.isRefined ? this.#refined(value) : value;
+    if (this.#weight > 0) charge(this.#weight);
+    return this.isRefined ? this.#refined(this.serializer.read(input)) : this.serializer.read(input);
   }
 
   /** What a null in the bytes stands for. */
