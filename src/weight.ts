@@ -32,6 +32,7 @@ export const ENTRY = 64;
 
 /** Holds the weight of the message that a stream, or a call outside one, is decoding. */
 export class Scale {
+  /** It is brought up to date when the scale goes out of use. Until then, ask `weighed`. */
   weight = 0;
   /** What the message's decoders remember about its keys. */
   keys: unknown = undefined;
@@ -52,10 +53,12 @@ export class Scale {
 /** In use between messages, so that code that is shared with writers and checks can charge freely. */
 const IDLE = /* @__PURE__ */ new Scale(Infinity);
 let scale = IDLE;
+/** The weight and the limit of the scale in use. V8 reaches a constant typed array at no cost, unlike a variable's fields. */
+const METER = /* @__PURE__ */ Float64Array.of(0, Infinity);
 
 /** Adds to the message's weight. Throws a `too_large` error if that passes its limit. */
 export function charge(bytes: number): void {
-  if ((scale.weight += bytes) > scale.limit) throw new TooHeavy(scale.limit);
+  if ((METER[0] += bytes) > METER[1]) throw new TooHeavy(scale.limit);
 }
 
 /** It is the message's fault even where a user's callback made the last charge. */
@@ -67,17 +70,17 @@ export class TooHeavy extends DeserializationError {
 
 /** The message's weight so far. */
 export function weighed(): number {
-  return scale.weight;
+  return METER[0];
 }
 
 /** Takes back all that was charged since `weighed` returned `weight`, for values that were thrown away. */
 export function rewind(weight: number): void {
-  scale.weight = weight;
+  METER[0] = weight;
 }
 
 /** How much more the message may weigh. */
 export function room(): number {
-  return scale.limit - scale.weight;
+  return METER[1] - METER[0];
 }
 
 /** The scale of the message that is being decoded, if one is. */
@@ -88,7 +91,10 @@ export function currentScale(): Scale | undefined {
 /** Sends charges to `next`. Returns the scale that was in use, to be put back in a `finally`. */
 export function useScale(next: Scale): Scale {
   const outer = scale;
+  if (outer !== IDLE) outer.weight = METER[0];
   scale = next;
+  METER[0] = next.weight;
+  METER[1] = next.limit;
   return outer;
 }
 
@@ -98,7 +104,7 @@ export function onScale<R>(own: Scale, work: () => R): R {
   try {
     return work();
   } finally {
-    scale = outer;
+    useScale(outer);
   }
 }
 
