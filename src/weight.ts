@@ -91,7 +91,8 @@ export function currentScale(): Scale | undefined {
 /** Sends charges to `next`. Returns the scale that was in use, to be put back in a `finally`. */
 export function useScale(next: Scale): Scale {
   const outer = scale;
-  if (outer !== IDLE) outer.weight = METER[0];
+  // As a small integer where it can be: a float would cost each frame that it is copied to an allocation.
+  if (outer !== IDLE) outer.weight = METER[0] < 2 ** 30 ? METER[0] | 0 : METER[0];
   scale = next;
   METER[0] = next.weight;
   METER[1] = next.limit;
