@@ -21,6 +21,10 @@ export function isSpace(byte: number): boolean {
   return byte === SPACE || byte === LF || byte === CR || byte === TAB;
 }
 
+export function isCapital(byte: number): boolean {
+  return byte >= 0x41 && byte <= 0x5a;
+}
+
 /** A byte as an error message shows it. */
 export function showByte(byte: number): string {
   if (byte >= SPACE && byte < 0x7f) return `'${String.fromCharCode(byte)}'`;

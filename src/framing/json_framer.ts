@@ -36,6 +36,7 @@ function opens(expected: Expected, byte: number, closer?: number): boolean {
  */
 export class JsonFramer implements Framer {
   readonly enforcesLimit = true;
+  line = 1;
   readonly #limit: number;
   readonly #path: readonly string[];
   readonly #unwrap: boolean;
@@ -55,7 +56,6 @@ export class JsonFramer implements Framer {
   #dropping = false;
   #finder?: Finder;
   #started = false;
-  #line = 1;
 
   /** After damage between documents, reading goes on from the next `separator`: a line feed, or RFC 7464's. */
   constructor(limit: number, path: readonly string[], unwrap: boolean, separator?: typeof LF | typeof RS) {
@@ -89,8 +89,8 @@ export class JsonFramer implements Framer {
     const depth = this.#closers.length;
     const inArray = depth > this.#path.length && this.#expected === "','";
     if (!inArray && depth + this.#path.length > 0) return;
-    const found = finder.find(input, inArray ? ELEMENTS : OBJECTS, this.#line);
-    if (found) this.#line = finder.consume(input);
+    const found = finder.find(input, inArray ? ELEMENTS : OBJECTS, this);
+    if (found) finder.consume(true);
     return found;
   }
 
@@ -100,7 +100,7 @@ export class JsonFramer implements Framer {
     const closer = this.#closers.at(-1);
     const expected = this.#expected;
     if (isSpace(byte) || byte === this.#separator) {
-      if (byte === LF) this.#line++;
+      if (byte === LF) this.line++;
     } else if (this.#separator === RS) {
       return void (this.#scanner = new ValueScanner(byte, true, RS, isPunctuation(byte)));
     } else if (this.#separator && !closer && !this.#opensDocument(input)) {
@@ -177,7 +177,7 @@ export class JsonFramer implements Framer {
     }
 
     input.start = frame.end;
-    this.#line += scanner.lineFeeds;
+    this.line += scanner.lineFeeds;
     this.#scanner = undefined;
     this.#dropping = false;
     if (isKey) this.#expect("':'");
@@ -205,7 +205,7 @@ export class JsonFramer implements Framer {
 
   #frame(input: ByteBuffer, length: number): Frame {
     const frame = new Frame(input, input.start, input.start + length);
-    frame.line = this.#line;
+    frame.line = this.line;
     return frame;
   }
 

@@ -38,12 +38,12 @@ function lineWriter(): FrameWriter {
 
 class LineFramer implements Framer {
   readonly enforcesLimit = true;
+  line = 1;
   readonly #limit: number;
   readonly #keepBlank: boolean;
   readonly #onSkipped?: () => void;
   #finder?: Finder;
   #started = false;
-  #line = 1;
   /** How many of the unconsumed bytes are known to hold no line feed. */
   #scanned = 0;
   /** The current line was too large, and the rest of it is being dropped. */
@@ -64,9 +64,9 @@ class LineFramer implements Framer {
     while (input.start < input.end) {
       // A line that comes in many small pieces must not be parsed again for each.
       const found = !this.#dropping && 2 * this.#scanned < input.length &&
-        this.#finder?.find(input, LINES, this.#line);
+        this.#finder?.find(input, LINES, this);
       if (found) {
-        this.#line = this.#finder!.consume(input);
+        this.#finder!.consume(true);
         this.#scanned = 0;
         return found;
       }
@@ -83,7 +83,7 @@ class LineFramer implements Framer {
       }
 
       const frame = Frame.take(input, start, end, next);
-      frame.line = feed < 0 ? this.#line : this.#line++;
+      frame.line = feed < 0 ? this.line : this.line++;
       frame.unterminated = feed < 0;
       this.#scanned = 0;
       this.#dropping = feed < 0;

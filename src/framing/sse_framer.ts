@@ -1,5 +1,5 @@
 // The event stream of the HTML standard, section 9.2.6.
-import { COLON, CR, LF } from "../bytes/ascii.ts";
+import { COLON, CR, isCapital, LF } from "../bytes/ascii.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Finder } from "./finder.ts";
 import { Frame } from "./frame.ts";
@@ -51,6 +51,7 @@ class PendingEvent {
 /** Reads a line at a time into a pending event, which a blank line turns into a frame. */
 export class SseFramer implements Framer {
   readonly enforcesLimit = true;
+  line = 1;
   /** The pending event's data lines, joined. */
   readonly buffer = new ByteBuffer();
   /** The id as of the last complete event, even one that gave no message. */
@@ -66,7 +67,6 @@ export class SseFramer implements Framer {
   #details: { event: string; id: string; retry?: number } = { event: "message", id: "" };
   #finder?: Finder;
   #started = false;
-  #line = 1;
   /** How many of the unconsumed bytes are known to hold no line end. */
   #scanned = 0;
   /** The last line ended with CR, so an LF that comes next belongs to it. */
@@ -131,7 +131,7 @@ export class SseFramer implements Framer {
 
   /** The next event, if the finder has it and it is an ordinary message. */
   #findEvent(input: ByteBuffer, finder: Finder): Frame | undefined {
-    const frame = finder.find(input, EVENTS, this.#line);
+    const frame = finder.find(input, EVENTS, this);
     if (!frame) return;
     const { event: name, id } = finder;
     const event = name || "message";
@@ -142,7 +142,8 @@ export class SseFramer implements Framer {
     }
     this.eventHasId = id !== undefined;
     this.lastEventId = (frame.details = this.#details).id;
-    this.#line = finder.consume(input);
+    // No JSON object or array has a capital second, so none is a marker such as `[DONE]`.
+    finder.consume(!name && id === undefined && (!this.#marker || isCapital(this.#marker[1])));
     this.#scanned = 0;
     return frame;
   }
@@ -151,7 +152,7 @@ export class SseFramer implements Framer {
     input.start = Math.min(end + 1, input.end);
     if (end === input.end) return;
     this.#afterCr = input.bytes[end] === CR;
-    this.#line++;
+    this.line++;
   }
 
   /** Whether the line, even if it is not complete yet, holds more than is allowed. */
@@ -187,7 +188,7 @@ export class SseFramer implements Framer {
   #beginEvent(input: ByteBuffer): PendingEvent {
     this.buffer.start = this.buffer.end;
     this.eventHasId = false;
-    return new PendingEvent(input.base + input.start, this.#line);
+    return new PendingEvent(input.base + input.start, this.line);
   }
 
   #readData(
@@ -216,7 +217,7 @@ export class SseFramer implements Framer {
       input.view.getUint16(end) === TWO_LINE_FEEDS
     ) {
       input.start = end + 2;
-      this.#line += 2;
+      this.line += 2;
       return this.#dispatch(new Frame(input, start, end));
     }
     if (event.dataLines > 1) this.buffer.append(NEWLINE);

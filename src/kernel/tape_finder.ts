@@ -1,7 +1,8 @@
 // Hot code: gives a stream the messages on the tape. A run is those that one call of the kernel finds.
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
-import type { Finder } from "../framing/finder.ts";
+import type { Finder, LineCounter } from "../framing/finder.ts";
 import { Frame } from "../framing/frame.ts";
+import { EVENTS } from "../framing/layouts.ts";
 import {
   ABSENT,
   MAX_INPUT,
@@ -26,7 +27,11 @@ const MIN_WINDOW = 1024;
 export class TapeFinder implements Finder {
   readonly #reader: TapeReader;
   readonly #maxBytes: number;
-  #frame?: Frame;
+  readonly #valuesAreRecords: boolean;
+  #frame!: Frame;
+  #framer!: LineCounter;
+  #areEvents = false;
+  #leads = false;
   /** The entry of the message that was found last, and that of the run's last, or 0 if there is no run. */
   #entry = 0;
   #last = 0;
@@ -42,30 +47,40 @@ export class TapeFinder implements Finder {
   #asked = 0;
   #missed = 0;
 
-  constructor(reader: TapeReader, maxBytes: number) {
+  /** `valuesAreRecords` says that the schema does nothing to a message but decode it. */
+  constructor(reader: TapeReader, maxBytes: number, valuesAreRecords: boolean) {
     this.#reader = reader;
     this.#maxBytes = maxBytes;
+    this.#valuesAreRecords = valuesAreRecords;
   }
 
-  find(input: ByteBuffer, layout: number, line: number): Frame | undefined {
+  find(input: ByteBuffer, layout: number, framer: LineCounter): Frame | undefined {
     this.#asked++;
+    this.#leads = false;
     if (this.#entry < this.#last && input.start === this.#origin + words[this.#entry + MESSAGE_NEXT / 4]) {
       this.#entry += MESSAGE_BYTES / 4;
-    } else if (!this.#open(input, layout, line)) return void this.#missed++;
-    const entry = this.#entry;
-    const origin = this.#origin;
-    const frame = this.#frame ??= new Frame(input, 0, 0);
-    (frame as { start: number }).start = origin + words[entry + MESSAGE_START / 4];
-    frame.end = origin + words[entry + MESSAGE_END / 4];
-    frame.offset = input.base + origin + words[entry + MESSAGE_OFFSET / 4];
-    frame.line = this.#line + words[entry + MESSAGE_LINE / 4];
-    this.#reader.offer(frame, entry);
-    return frame;
+    } else if (!this.#open(input, layout, framer)) return void this.#missed++;
+    return this.#moveTo(this.#entry);
   }
 
-  consume(input: ByteBuffer): number {
-    input.start = this.#origin + words[this.#entry + MESSAGE_NEXT / 4];
-    return this.#line + words[this.#entry + MESSAGE_NEXT_LINE / 4];
+  consume(leads: boolean): void {
+    this.#frame.buffer.start = this.#origin + words[this.#entry + MESSAGE_NEXT / 4];
+    this.#framer.line = this.#line + words[this.#entry + MESSAGE_NEXT_LINE / 4];
+    this.#leads = leads && this.#valuesAreRecords;
+  }
+
+  follow(): unknown {
+    const entry = this.#entry + MESSAGE_BYTES / 4;
+    if (!this.#leads || entry > this.#last) return;
+    if (
+      this.#areEvents && (words[entry + MESSAGE_EVENT / 4 + 1] & words[entry + MESSAGE_ID / 4 + 1]) !== ABSENT
+    ) return;
+    const record = this.#reader.attempt(this.#moveTo(entry));
+    if (record === undefined) return;
+    this.#asked++;
+    this.#entry = entry;
+    this.consume(true);
+    return record;
   }
 
   get event(): string | undefined {
@@ -83,12 +98,23 @@ export class TapeFinder implements Finder {
     return foundMost;
   }
 
+  #moveTo(entry: number): Frame {
+    const origin = this.#origin;
+    const frame = this.#frame;
+    (frame as { start: number }).start = origin + words[entry + MESSAGE_START / 4];
+    frame.end = origin + words[entry + MESSAGE_END / 4];
+    frame.offset = frame.buffer.base + origin + words[entry + MESSAGE_OFFSET / 4];
+    frame.line = this.#line + words[entry + MESSAGE_LINE / 4];
+    this.#reader.offer(frame, entry);
+    return frame;
+  }
+
   #endRun(): void {
     if (this.#last) this.#reader.close();
     this.#last = 0;
   }
 
-  #open(input: ByteBuffer, layout: number, line: number): boolean {
+  #open(input: ByteBuffer, layout: number, framer: LineCounter): boolean {
     const hopeless = this.#entry === this.#last && this.#stuck;
     this.#endRun();
     this.#stuck = false;
@@ -102,7 +128,10 @@ export class TapeFinder implements Finder {
     const count = this.#reader.open(input, start, end, layout, this.#maxBytes, most);
     if (!count) return false;
     this.#origin = start;
-    this.#line = line;
+    this.#line = framer.line;
+    this.#framer = framer;
+    this.#frame ??= new Frame(input, 0, 0);
+    this.#areEvents = layout === EVENTS;
     this.#entry = MESSAGES / 4;
     this.#last = (MESSAGES + (count - 1) * MESSAGE_BYTES) / 4;
     this.#stuck = count < most && end === input.end;

@@ -2,6 +2,7 @@
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Frame } from "../framing/frame.ts";
 import { ALONE } from "../framing/layouts.ts";
+import { Mismatch } from "../types/mismatch.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { charge, room } from "../weight.ts";
 import { type Assemble, assemblers } from "./assembler.ts";
@@ -28,6 +29,8 @@ let origin = 0;
 /** The message whose turn it is, and where its entry is in `words`. */
 let message: Frame | undefined;
 let entry = 0;
+/** Repeats what went wrong in an `attempt` on it. */
+let failure: (() => unknown) | undefined;
 
 /** `rawReader` gives the plain reader of a type, which reads at a position in the frame's buffer. */
 export function kernelFormat(
@@ -58,7 +61,11 @@ export class TapeReader {
 
   /** The message's value or mismatch; or `undefined` to give up, which it does before any user code has run. */
   decode(frame: Frame): unknown {
-    if (frame === message && borrower === this) return this.#assembleMessage(frame);
+    if (frame === message && borrower === this) {
+      const repeat = failure;
+      failure = undefined;
+      return repeat ? repeat() : this.#assembleMessage(frame);
+    }
     const { buffer, start, end } = frame;
     if (end - start > MAX_INPUT || !this.open(buffer, start, end, ALONE, MAX_INPUT, 1)) return;
     try {
@@ -66,6 +73,19 @@ export class TapeReader {
       return this.#assembleMessage(frame);
     } finally {
       this.close();
+    }
+  }
+
+  /** The offered message's value if it is good. If not, `decode` will give that outcome, with no user code run again. */
+  attempt(frame: Frame): unknown {
+    try {
+      const value = this.#assembleMessage(frame);
+      if (!(value instanceof Mismatch)) return value;
+      failure = () => value;
+    } catch (error) {
+      failure = () => {
+        throw error;
+      };
     }
   }
 
@@ -106,7 +126,7 @@ export class TapeReader {
 
   close(): void {
     emptyPools();
-    borrower = message = undefined;
+    borrower = message = failure = undefined;
   }
 
   #assembleMessage(frame: Frame): unknown {

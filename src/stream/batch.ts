@@ -24,7 +24,7 @@ export class Batch<T> {
     this.#numbers = new Array(NUMBERS * expected);
   }
 
-  add(record: T, { index, offset, line, start, end, details }: Frame): void {
+  add(record: T, { index, offset, line, start, end, weight, details }: Frame): void {
     const { records } = this;
     const numbers = this.#numbers;
     const at = NUMBERS * records.length;
@@ -32,7 +32,7 @@ export class Batch<T> {
     numbers[at + OFFSET] = offset;
     numbers[at + LINE] = line;
     numbers[at + SIZE] = at > 0 && numbers[at - NUMBERS + INDEX] === index ? 0 : end - start;
-    numbers[at + WEIGHT] = 0;
+    numbers[at + WEIGHT] = weight;
     if (details) this.#details[records.length] = details;
     // V8 makes this store in place, where `push` is a call.
     records[records.length] = record;

@@ -301,7 +301,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
   #decodeUpTo(maxWeight: number): number {
     const { records } = this.#batch;
     let weight = 0;
-    for (let count = 0; count < MAX_BATCH_RECORDS && records.length < MAX_BATCH_RECORDS; count++) {
+    const last = this.stats.messages + MAX_BATCH_RECORDS;
+    while (this.stats.messages < last && records.length < MAX_BATCH_RECORDS) {
       const frame = this.#messages.next();
       if (frame === undefined || frame === "end") {
         if (frame) this.#reachEnd();
@@ -313,9 +314,31 @@ export class Driver<T> implements Collector<T>, Rejecter {
       this.#decodeMessage(frame);
       weight += frame.end - frame.start + frame.weight;
       if (this.#done || this.#deferred) break;
+      if (this.#finder && !this.#options.sizeLimit) {
+        weight += this.#follow(this.#finder, frame, maxWeight - weight);
+      }
+      if (this.#done) break;
       this.#frame = undefined;
       if (weight >= maxWeight) break;
     }
+    return weight;
+  }
+
+  /** Hot code: takes the good messages after `frame` straight from the finder, which moves that frame along. */
+  #follow(finder: Finder, frame: Frame, maxWeight: number): number {
+    const scale = this.#scale;
+    const outer = useScale(scale);
+    let weight = 0;
+    while (weight < maxWeight && !this.#done) {
+      scale.empty();
+      const record = finder.follow();
+      if (record === undefined) break;
+      frame.index = this.stats.messages++;
+      frame.weight = scale.weight;
+      weight += frame.end - frame.start + frame.weight;
+      this.collect(record as T);
+    }
+    useScale(outer);
     return weight;
   }
 

@@ -21,24 +21,26 @@ export function withoutKernel(): Disposable {
 
 /** Counts the messages whose values came from the tape, and those that the kernel found in a stream. */
 export function watchKernel() {
-  const { decode } = TapeReader.prototype;
+  const { decode, attempt } = TapeReader.prototype;
   const { consume } = TapeFinder.prototype;
   const counts = {
     decoded: 0,
     found: 0,
     [Symbol.dispose]() {
-      TapeReader.prototype.decode = decode;
+      Object.assign(TapeReader.prototype, { decode, attempt });
       TapeFinder.prototype.consume = consume;
     },
   };
-  TapeReader.prototype.decode = function (frame) {
-    const value = decode.call(this, frame);
-    if (value !== undefined) counts.decoded++;
-    return value;
-  };
-  TapeFinder.prototype.consume = function (input) {
+  const counting = (read: typeof decode): typeof decode =>
+    function (this: TapeReader, frame) {
+      const value = read.call(this, frame);
+      if (value !== undefined) counts.decoded++;
+      return value;
+    };
+  Object.assign(TapeReader.prototype, { decode: counting(decode), attempt: counting(attempt) });
+  TapeFinder.prototype.consume = function (leads) {
     counts.found++;
-    return consume.call(this, input);
+    consume.call(this, leads);
   };
   return counts;
 }

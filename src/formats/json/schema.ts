@@ -59,7 +59,10 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** @internal */
   protected override createFinder(maxMessageBytes: number): Finder | undefined {
     const { tape } = this.#decoder;
-    return tape && new TapeFinder(tape, maxMessageBytes);
+    const { decodeFrame, emit } = JsonDeserializationSchema.prototype;
+    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#remoteError &&
+      !validatorOf(super.getProducedType());
+    return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes);
   }
 
   /** Emits the message's value. */
