@@ -8,6 +8,8 @@ export interface Contest {
   readonly contestants: Readonly<Record<string, Contestant>>;
   /** Each row is `peer`'s time over `subject`'s, so more is better. */
   readonly ratios: readonly { subject: string; peer: string; floor?: number }[];
+  /** For a contestant so slow that this many rounds, with no warming up, are enough. */
+  readonly rounds?: number;
   /** Reduces a record to what all contestants should agree on. */
   readonly normalize?: (record: never, contestant: string) => unknown;
 }
@@ -43,14 +45,15 @@ export function median(values: number[]): number {
 }
 
 /** Compares the contestants' results, and then times them in turns. */
-export async function measure({ contestants, ratios, normalize }: Contest, rounds: number): Promise<Row[]> {
+export async function measure(contest: Contest, usualRounds: number): Promise<Row[]> {
+  const { contestants, ratios, normalize, rounds = usualRounds } = contest;
   const records = await compare(contestants, normalize);
   const times = new Map(Object.keys(contestants).map((name) => [name, [] as number[]]));
   // Keeping the last few records stops the optimiser from leaving out the work of making them.
   const kept = new Array(16);
   let count = 0;
   const consume = (record: unknown) => void (kept[count++ & 15] = record);
-  for (let round = -WARM_UP_ROUNDS; round < rounds; round++) {
+  for (let round = contest.rounds ? 0 : -WARM_UP_ROUNDS; round < rounds; round++) {
     for (const [name, samples] of round % 2 ? [...times].reverse() : times) {
       await pause();
       const start = performance.now();

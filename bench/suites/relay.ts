@@ -5,7 +5,6 @@ import { type Peer, serveWire } from "../../tests/live/wire.ts";
 import { median } from "../workload.ts";
 
 const RECORDS_A_ROUND = 200;
-const LIMIT_MS = 1;
 
 function eventOf(n: number): string {
   const choices = [{ index: 0, delta: { content: ` word ${n}` } }];
@@ -46,7 +45,7 @@ async function latencies(addressOf: (model: string) => string): Promise<number[]
 export async function drive(runtime: Runtime, rounds: number): Promise<string> {
   await using server = await serve(runtime, new URL("relay/app.ts", import.meta.url));
   const through = (route: string) => (model: string) => `${server.url}${route}?model=${model}`;
-  const ways = [(model: string) => model, through("proxy"), through("relay")];
+  const ways = [(model: string) => model, through("proxy"), through("relay"), through("reshape")];
   const samples = ways.map((): number[] => []);
   // The first round warms up.
   for (let round = 0; round <= rounds; round++) {
@@ -55,12 +54,8 @@ export async function drive(runtime: Runtime, rounds: number): Promise<string> {
       if (round > 0) samples[i].push(...times);
     }
   }
-  const [direct, proxy, relay] = samples.map(median);
-  const added = relay - direct;
-  return `a relay adds ${added.toFixed(3)} ms a record at the median (${
-    added < LIMIT_MS ? "under" : "OVER"
-  } ` +
-    `${LIMIT_MS} ms); a proxy of bytes adds ${(proxy - direct).toFixed(3)} ms; direct takes ${
-      direct.toFixed(3)
-    } ms`;
+  const [direct, ...others] = samples.map(median);
+  const [proxy, relay, reshaped] = others.map((ms) => (ms - direct).toFixed(3));
+  return `ms added to a record's ${direct.toFixed(3)}, at the median: by relay ${relay}, ` +
+    `by streamRecords ${reshaped}, and by a proxy of bytes ${proxy}`;
 }

@@ -41,7 +41,12 @@ export class OpenArray implements OpenContainer {
   }
 
   copy(last: unknown): unknown {
-    return last === undefined ? this.#elements.slice() : this.#elements.concat([last]);
+    if (last === undefined) return this.#elements.slice();
+    // Quicker than `concat`.
+    this.#elements.push(last);
+    const copy = this.#elements.slice();
+    this.#elements.pop();
+    return copy;
   }
 
   close(): unknown {
@@ -99,9 +104,9 @@ export class OpenObject implements OpenContainer {
 
   copy(last: unknown): unknown {
     if (!this.#members) return;
-    const fields = { ...this.#fields };
-    if (last !== undefined) setOwn(fields, this.#name, last);
-    return fields;
+    // Adding it to the copy would be much slower. The complete member replaces it.
+    if (last !== undefined) setOwn(this.#fields, this.#name, last);
+    return { ...this.#fields };
   }
 
   close(): unknown {

@@ -2,7 +2,7 @@ import { encodeUtf8 } from "../../../bytes/utf8.ts";
 import { variantFor } from "../../../types/choices.ts";
 import { isCollection, isComposite, isScalar, TRAITS } from "../../../types/kinds.ts";
 import { Mismatch } from "../../../types/mismatch.ts";
-import type { CompositeShape, UnionShape } from "../../../types/shape.ts";
+import type { CompositeShape, Shape, UnionShape } from "../../../types/shape.ts";
 import type { TypeInformation } from "../../../types/type_information.ts";
 import { Types } from "../../../types/types.ts";
 import { findWrapper, unwrap } from "../../../types/wrappers.ts";
@@ -12,8 +12,8 @@ import { validatorGuide } from "./validator_guide.ts";
 
 type Start = "string" | "array" | "object";
 
-/** An integer that needs no decoder: most numbers that models write are such. */
 const SHORT_INTEGER = /^(0|-?[1-9]\d{0,8})$/;
+const SHORT_NUMBER = /^-?(0|[1-9]\d{0,8})(\.\d{1,20})?$/;
 
 const guides = /* @__PURE__ */ new WeakMap<TypeInformation, Guide>();
 
@@ -28,9 +28,8 @@ function buildGuide(type: TypeInformation): Guide {
   const schema = once(() => new JsonDeserializationSchema(type));
   const isChecked = Boolean(findWrapper(type, "CHECKED"));
   const { shape } = unwrap(type);
-  const takesIntegers = !isChecked && ["INT", "SAFE_LONG", "DOUBLE", "GENERIC"].includes(shape.kind);
-  const whole = (text: string): unknown =>
-    takesIntegers && SHORT_INTEGER.test(text) ? +text : schema().deserialize(encodeUtf8(text));
+  const quick = isChecked || validated ? undefined : quickReader(shape);
+  const whole = (text: string): unknown => quick?.(text) ?? schema().deserialize(encodeUtf8(text));
   if (validated) return { ...HIDDEN, whole };
 
   if (shape.kind === "ANY_OF") {
@@ -62,6 +61,19 @@ function buildGuide(type: TypeInformation): Guide {
       if (guide) return (name: string) => ({ name, guide });
     }),
   };
+}
+
+/** Reads the usual spellings of the values that models write most, for which a decoder's call would be slow. */
+function quickReader(shape: Shape): ((text: string) => unknown) | undefined {
+  if (shape.kind === "INT" || shape.kind === "SAFE_LONG") {
+    return (text) => SHORT_INTEGER.test(text) ? +text : undefined;
+  }
+  if (shape.kind === "DOUBLE" || shape.kind === "GENERIC") {
+    return (text) => SHORT_NUMBER.test(text) ? +text : undefined;
+  }
+  const values = shape.kind === "ENUM" ? shape.names : shape.kind === "BOOLEAN" ? [true, false] : [];
+  const bySpelling = new Map(values.map((value) => [JSON.stringify(value), value]));
+  return (text) => bySpelling.get(text);
 }
 
 /** Only a plain object is shown in part: an instance needs all its fields. */
