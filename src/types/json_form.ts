@@ -62,7 +62,7 @@ function scalarFromJson(type: DataType, check: Check): Check {
     const quotable = number === "float"
       ? !Number.isFinite(+value)
       : max > 2 ** 32 && shape.kind !== "BOOLEAN";
-    return typeof value === "string" && quotable && !("unquoted" in shape) ? parse(value) : checked;
+    return typeof value === "string" && quotable && !shape.unquoted ? parse(value) : checked;
   };
 }
 

@@ -138,7 +138,7 @@ function scalar(shape: ScalarShape, reading: boolean): JsonSchema {
     const whole = number === "integer";
     const bare = { type: whole ? "integer" : "number" };
     // Only in quotes do long numbers get through `JSON.parse` unrounded.
-    return reading && number !== "float" && !("unquoted" in shape)
+    return reading && number !== "float" && !shape.unquoted
       ? { anyOf: [bare, text({ pattern: whole ? INTEGER : "^-?\\d+(\\.\\d+)?$" })] }
       : bare;
   }

@@ -39,6 +39,8 @@ export interface BaseShape<Kind extends string> {
   readonly kind: Kind;
   /** Names another layout of the same values in Flink's binary format. Other formats ignore it. */
   readonly layout?: string;
+  /** JSON may not put this number in quotes, as a JSON Schema demands. */
+  readonly unquoted?: boolean;
 }
 
 /** One of some names. */
@@ -57,10 +59,7 @@ export interface LiteralShape extends BaseShape<"LITERAL"> {
 
 /** A type that holds no other. */
 export type ScalarShape =
-  | BaseShape<ScalarKind> & {
-    /** JSON may not put this number in quotes, as a JSON Schema demands. */
-    readonly unquoted?: boolean;
-  }
+  | BaseShape<ScalarKind>
   | BaseShape<"DECIMAL"> & { readonly precision: number; readonly scale: number }
   | BaseShape<"EPOCH"> & { readonly unit: EpochUnit }
   | EnumShape

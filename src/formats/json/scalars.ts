@@ -136,7 +136,7 @@ function textReader(type: TypeInformation): Read {
   const parse = textParser(type)!;
   const floating = number === "float";
   // Senders put in quotes only the integers that a double may not hold.
-  const onlyNumber = max < 2 ** 32 || "unquoted" in type.shape;
+  const onlyNumber = max < 2 ** 32 || type.shape.unquoted;
   const weight = floating ? 0 : weightOf(type);
   return (cursor) => {
     const start = cursor.at;

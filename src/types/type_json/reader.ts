@@ -39,7 +39,7 @@ export function readType(root: unknown, lazy: unknown[], registry: TypeRegistry)
     const type = deeper(() => build(parameters));
     const { layout, unquoted } = parameters;
     if (unquoted === true && TRAITS[type.shape.kind].number) {
-      return new TypeInformation({ ...type.shape, ...{ unquoted } });
+      return new TypeInformation({ ...type.shape, unquoted });
     }
     return layout === undefined ? type : new TypeInformation({ ...type.shape, layout: text(layout) });
   }
