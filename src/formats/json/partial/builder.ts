@@ -62,9 +62,13 @@ export class PartialBuilder {
     return value;
   }
 
+  get #top(): OpenContainer | undefined {
+    return this.#open.length ? this.#open[this.#open.length - 1] : undefined;
+  }
+
   /** Returns whether the character was used up. */
   #take(code: number): boolean {
-    const top = this.#open.at(-1);
+    const top = this.#top;
     const inObject = top instanceof OpenObject;
     const expecting = this.#expecting;
     if (top && code === (inObject ? CLOSE_BRACE : CLOSE_BRACKET)) {
@@ -105,7 +109,7 @@ export class PartialBuilder {
     if (end < 0) return end;
 
     this.#token = undefined;
-    const top = this.#open.at(-1);
+    const top = this.#top;
     if (this.#expecting === "key") {
       (top as OpenObject).setKey(token.text);
       this.#expecting = "colon";
@@ -123,7 +127,7 @@ export class PartialBuilder {
   }
 
   #add(value: unknown, isNew: boolean): void {
-    const top = this.#open.at(-1);
+    const top = this.#top;
     this.#expecting = "comma";
     if (top?.add(value) && isNew) this.grown = true;
     // The whole value is left to the decoder, which checks it.

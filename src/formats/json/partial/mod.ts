@@ -10,7 +10,7 @@ import { guideOf } from "./type_guide.ts";
  * Each value is a copy of the containers that are still open. Past the first few, a character pays for copying this
  * many elements, so values come less often inside a long array, and the whole stays linear.
  */
-const COPIES_A_CHARACTER = 4;
+const COPIES_A_CHARACTER = 2;
 const FREE_COPIES = 256;
 
 /** One JSON text that arrives in pieces. The builder shows its parts, and the decoder has the last word. */

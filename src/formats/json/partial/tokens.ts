@@ -10,8 +10,7 @@ import {
   QUOTE,
   SPACE,
 } from "../../../bytes/ascii.ts";
-
-const LETTER_U = 0x75;
+import { ESCAPES, LETTER_U } from "../../../framing/json_lexer.ts";
 
 export interface Token {
   /** What has been read so far. */
@@ -31,18 +30,26 @@ export class GrowingString implements Token {
   read(piece: string, start: number): number {
     const carried = this.#cutEscape.length;
     const source = carried ? this.#cutEscape + piece : piece;
-    let isPlain = true;
+    let added = this.#half;
     let i = start;
     for (let code; i < source.length && (code = source.charCodeAt(i)) !== QUOTE;) {
-      const length = code !== BACKSLASH ? 1 : source.charCodeAt(i + 1) === LETTER_U ? 6 : 2;
-      if (i + length > source.length) break;
-      if (length > 1 || code < SPACE) isPlain = false;
-      i += length;
+      if (code < SPACE) throw new SyntaxError();
+      if (code !== BACKSLASH) {
+        i++;
+        continue;
+      }
+      const letter = source.charCodeAt(i + 1);
+      const next = i + (letter === LETTER_U ? 6 : 2);
+      if (next > source.length) break;
+      const escaped = ESCAPES[letter]
+        ? String.fromCharCode(ESCAPES[letter])
+        : JSON.parse(`"${source.slice(i, next)}"`);
+      added += source.slice(start, i) + escaped;
+      start = i = next;
     }
-    const ended = source.charCodeAt(i) === QUOTE;
-    const spelled = source.slice(start, i);
-    const added = this.#half + (isPlain ? spelled : JSON.parse(`"${spelled}"`));
-    const halved = !ended && (added.charCodeAt(added.length - 1) & 0xfc00) === 0xd800;
+    const ended = i < source.length && source.charCodeAt(i) === QUOTE;
+    added += source.slice(start, i);
+    const halved = !ended && added !== "" && (added.charCodeAt(added.length - 1) & 0xfc00) === 0xd800;
     this.#half = halved ? added.slice(-1) : "";
     this.#cutEscape = ended ? "" : source.slice(i);
     this.text += halved ? added.slice(0, -1) : added;
