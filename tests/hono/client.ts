@@ -36,7 +36,7 @@ export class Route {
 
   /** What the handler has done, as soon as that passes `test`. */
   async log(test: (log: Log) => unknown = () => true): Promise<Log> {
-    const deadline = Date.now() + PATIENCE_MS;
+    let [deadline, sinkCalls] = [Date.now() + PATIENCE_MS, 0];
     for (let waitMs = 10;; await sleep(waitMs), waitMs = Math.min(waitMs * 1.5, 500)) {
       const log: Log = await (await fetch(`${this.#base}log/${this.#id}`)).json();
       if (test(log)) return { ...log, errors: log.errors.filter((error) => error.includes(this.#id)) };

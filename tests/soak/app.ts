@@ -70,7 +70,8 @@ const app = new Hono()
   .get("/hold/:held", (c) => c.json(held = c.req.param("held") === "true"))
   .get("/ping", (c) => c.json(memoryBudget.usedBytes))
   .get("/collect", (c) => {
-    (globalThis as { gc?(): void }).gc!();
+    // Buffers are freed behind a collection, and the next one waits for that.
+    for (let i = 0; i < 2; i++) (globalThis as { gc?(): void }).gc!();
     const { heapUsed = 0, external = 0 } = "Deno" in globalThis ? Deno.memoryUsage() : {};
     return c.json(heapUsed + external);
   })
@@ -80,7 +81,3 @@ const app = new Hono()
   );
 
 export default app;
-
-if ("Deno" in globalThis) {
-  Deno.serve({ hostname: "127.0.0.1", port: 0, onListen: ({ port }) => console.log(port) }, app.fetch);
-}

@@ -116,7 +116,7 @@ async function whilePinging(server: SmallServer, round: () => Promise<void>): Pr
 async function whileWeighing(server: SmallServer, round: () => Promise<void>): Promise<void> {
   const before = await server.weigh();
   const peak = { ...before };
-  for (const done = round().then(() => true); !await Promise.race([done, sleep(300)]);) {
+  for (const done = round().then(() => true); !await Promise.race([done, sleep(500)]);) {
     const { live, resident } = await server.weigh();
     peak.live = Math.max(peak.live, live);
     peak.resident = Math.max(peak.resident, resident);

@@ -48,7 +48,13 @@ async function inspectHeap(miniflare: Miniflare): Promise<number> {
 
 async function onDeno() {
   const child = new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "--no-check", `--v8-flags=${V8_FLAGS}`, APP.href],
+    args: [
+      "run",
+      "-A",
+      "--no-check",
+      `--v8-flags=${V8_FLAGS}`,
+      new URL("deno_main.ts", import.meta.url).href,
+    ],
     stdout: "piped",
   }).spawn();
   const { value: port } = await child.stdout.getReader().read();
