@@ -88,21 +88,22 @@ export const NULL = 0x7ffffffe;
 /** An optional field that the message lacks. */
 export const ABSENT = 0x7fffffff;
 
-// MESSAGES has an entry for each message, which begins with the slot of its value. Positions count from INPUT.
+// MESSAGES has an entry for each message, which begins with the slot of its value. Its parts are counted in words,
+// and the positions in them from INPUT.
 
 /** Where it begins, with any prefix, and how many line feeds come before that. */
-export const MESSAGE_OFFSET = 8;
-export const MESSAGE_LINE = 12;
+export const MESSAGE_OFFSET = 2;
+export const MESSAGE_LINE = 3;
 /** The message itself. */
-export const MESSAGE_START = 16;
-export const MESSAGE_END = 20;
+export const MESSAGE_START = 4;
+export const MESSAGE_END = 5;
 /** Where reading goes on after it, and how many line feeds come before that. */
-export const MESSAGE_NEXT = 24;
-export const MESSAGE_NEXT_LINE = 28;
+export const MESSAGE_NEXT = 6;
+export const MESSAGE_NEXT_LINE = 7;
 /** An event's name and id, as TEXT slots. */
-export const MESSAGE_EVENT = 32;
-export const MESSAGE_ID = 40;
+export const MESSAGE_EVENT = 8;
+export const MESSAGE_ID = 10;
 /** How many slots its values take, and how many bytes their text does. */
-export const MESSAGE_SLOTS = 48;
-export const MESSAGE_TEXT = 52;
-export const MESSAGE_BYTES = 56;
+export const MESSAGE_SLOTS = 12;
+export const MESSAGE_TEXT = 13;
+export const MESSAGE_WORDS = 14;

@@ -1,13 +1,12 @@
 // Hot code: gives a stream the messages on the tape. A run is those that one call of the kernel finds.
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
-import type { Finder, LineCounter } from "../framing/finder.ts";
+import type { Finder, LineCounter, Taker } from "../framing/finder.ts";
 import { Frame } from "../framing/frame.ts";
 import { EVENTS } from "../framing/layouts.ts";
 import {
   ABSENT,
   MAX_INPUT,
   MAX_MESSAGES,
-  MESSAGE_BYTES,
   MESSAGE_END,
   MESSAGE_EVENT,
   MESSAGE_ID,
@@ -16,6 +15,7 @@ import {
   MESSAGE_NEXT_LINE,
   MESSAGE_OFFSET,
   MESSAGE_START,
+  MESSAGE_WORDS,
   MESSAGES,
 } from "./layout.ts";
 import { words } from "./memory.ts";
@@ -57,38 +57,57 @@ export class TapeFinder implements Finder {
   find(input: ByteBuffer, layout: number, framer: LineCounter): Frame | undefined {
     this.#asked++;
     this.#leads = false;
-    if (this.#entry < this.#last && input.start === this.#origin + words[this.#entry + MESSAGE_NEXT / 4]) {
-      this.#entry += MESSAGE_BYTES / 4;
+    if (this.#entry < this.#last && input.start === this.#origin + words[this.#entry + MESSAGE_NEXT]) {
+      this.#entry += MESSAGE_WORDS;
     } else if (!this.#open(input, layout, framer)) return void this.#missed++;
     return this.#moveTo(this.#entry);
   }
 
   consume(leads: boolean): void {
-    this.#frame.buffer.start = this.#origin + words[this.#entry + MESSAGE_NEXT / 4];
-    this.#framer.line = this.#line + words[this.#entry + MESSAGE_NEXT_LINE / 4];
+    this.#frame.buffer.start = this.#origin + words[this.#entry + MESSAGE_NEXT];
+    this.#framer.line = this.#line + words[this.#entry + MESSAGE_NEXT_LINE];
     this.#leads = leads && this.#valuesAreRecords;
   }
 
-  follow(): unknown {
-    const entry = this.#entry + MESSAGE_BYTES / 4;
-    if (!this.#leads || entry > this.#last) return;
-    if (
-      this.#areEvents && (words[entry + MESSAGE_EVENT / 4 + 1] & words[entry + MESSAGE_ID / 4 + 1]) !== ABSENT
-    ) return;
-    const record = this.#reader.attempt(this.#moveTo(entry));
-    if (record === undefined) return;
-    this.#asked++;
-    this.#entry = entry;
-    this.consume(true);
-    return record;
+  follow(taker: Taker): void {
+    if (!this.#leads || this.#entry >= this.#last) return;
+    const reader = this.#reader;
+    const tape = words;
+    const [first, last, line] = [this.#entry, this.#last, this.#line];
+    const offset = this.#frame.buffer.base + this.#origin;
+    // A plain reader stops at the frame's end, so for now the frame is all of the run.
+    this.#moveTo(last);
+    let entry = first;
+    try {
+      for (let more = true; more && entry < last;) {
+        const next = entry + MESSAGE_WORDS;
+        if (this.#areEvents && (tape[next + MESSAGE_EVENT + 1] & tape[next + MESSAGE_ID + 1]) !== ABSENT) {
+          break;
+        }
+        const record = reader.attempt(next);
+        if (record === undefined) break;
+        entry = next;
+        const size = tape[next + MESSAGE_END] - tape[next + MESSAGE_START];
+        more = taker.take(
+          record,
+          offset + tape[next + MESSAGE_OFFSET],
+          line + tape[next + MESSAGE_LINE],
+          size,
+        );
+      }
+    } finally {
+      this.#asked += (entry - first) / MESSAGE_WORDS;
+      this.#moveTo(this.#entry = entry);
+      this.consume(true);
+    }
   }
 
   get event(): string | undefined {
-    return textAt(this.#entry + MESSAGE_EVENT / 4);
+    return textAt(this.#entry + MESSAGE_EVENT);
   }
 
   get id(): string | undefined {
-    return textAt(this.#entry + MESSAGE_ID / 4);
+    return textAt(this.#entry + MESSAGE_ID);
   }
 
   close(): boolean {
@@ -101,10 +120,10 @@ export class TapeFinder implements Finder {
   #moveTo(entry: number): Frame {
     const origin = this.#origin;
     const frame = this.#frame;
-    (frame as { start: number }).start = origin + words[entry + MESSAGE_START / 4];
-    frame.end = origin + words[entry + MESSAGE_END / 4];
-    frame.offset = frame.buffer.base + origin + words[entry + MESSAGE_OFFSET / 4];
-    frame.line = this.#line + words[entry + MESSAGE_LINE / 4];
+    (frame as { start: number }).start = origin + words[entry + MESSAGE_START];
+    frame.end = origin + words[entry + MESSAGE_END];
+    frame.offset = frame.buffer.base + origin + words[entry + MESSAGE_OFFSET];
+    frame.line = this.#line + words[entry + MESSAGE_LINE];
     this.#reader.offer(frame, entry);
     return frame;
   }
@@ -133,7 +152,7 @@ export class TapeFinder implements Finder {
     this.#frame ??= new Frame(input, 0, 0);
     this.#areEvents = layout === EVENTS;
     this.#entry = MESSAGES / 4;
-    this.#last = (MESSAGES + (count - 1) * MESSAGE_BYTES) / 4;
+    this.#last = this.#entry + (count - 1) * MESSAGE_WORDS;
     this.#stuck = count < most && end === input.end;
     return true;
   }

@@ -4,9 +4,17 @@ import type { Frame } from "../framing/frame.ts";
 import { ALONE } from "../framing/layouts.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import type { TypeInformation } from "../types/type_information.ts";
-import { charge, room } from "../weight.ts";
+import { charge, rewind, room } from "../weight.ts";
 import { type Assemble, assemblers } from "./assembler.ts";
-import { INPUT, MAX_INPUT, MESSAGE_SLOTS, MESSAGE_TEXT, MESSAGES } from "./layout.ts";
+import {
+  INPUT,
+  MAX_INPUT,
+  MESSAGE_END,
+  MESSAGE_SLOTS,
+  MESSAGE_START,
+  MESSAGE_TEXT,
+  MESSAGES,
+} from "./layout.ts";
 import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
 import { emptyPools, fillPools } from "./pools.ts";
 import { dropTables, type Spell, tableOf } from "./table.ts";
@@ -29,8 +37,8 @@ let origin = 0;
 /** The message whose turn it is, and where its entry is in `words`. */
 let message: Frame | undefined;
 let entry = 0;
-/** Repeats what went wrong in an `attempt` on it. */
-let failure: (() => unknown) | undefined;
+/** What went wrong in an `attempt` on it. */
+let failure: { value?: Mismatch; error?: unknown } | undefined;
 
 /** `rawReader` gives the plain reader of a type, which reads at a position in the frame's buffer. */
 export function kernelFormat(
@@ -62,30 +70,34 @@ export class TapeReader {
   /** The message's value or mismatch; or `undefined` to give up, which it does before any user code has run. */
   decode(frame: Frame): unknown {
     if (frame === message && borrower === this) {
-      const repeat = failure;
+      if (!failure) return this.#assembleMessage();
+      const { value, error } = failure;
       failure = undefined;
-      return repeat ? repeat() : this.#assembleMessage(frame);
+      if (value) return value;
+      throw error;
     }
     const { buffer, start, end } = frame;
     if (end - start > MAX_INPUT || !this.open(buffer, start, end, ALONE, MAX_INPUT, 1)) return;
     try {
       this.offer(frame, MESSAGES / 4);
-      return this.#assembleMessage(frame);
+      return this.#assembleMessage();
     } finally {
       this.close();
     }
   }
 
-  /** The offered message's value if it is good. If not, `decode` will give that outcome, with no user code run again. */
-  attempt(frame: Frame): unknown {
+  /** The value of the message at an entry, if it is good. If not, `decode` will give that outcome, with no user code run again. */
+  attempt(at: number): unknown {
+    rewind(0);
+    const weight = weightAt(at, room());
+    if (!weight) return;
+    rewind(weight);
     try {
-      const value = this.#assembleMessage(frame);
+      const value = this.#assemble(at);
       if (!(value instanceof Mismatch)) return value;
-      failure = () => value;
+      failure = { value };
     } catch (error) {
-      failure = () => {
-        throw error;
-      };
+      failure = { error };
     }
   }
 
@@ -129,12 +141,17 @@ export class TapeReader {
     borrower = message = failure = undefined;
   }
 
-  #assembleMessage(frame: Frame): unknown {
-    const slots = words[entry + MESSAGE_SLOTS / 4] + 1;
-    const length = frame.end - frame.start;
-    // A message that might be too heavy is for the plain decoder to weigh.
-    if (slots * MAX_SLOT_WEIGHT + 2 * length > room()) return;
-    charge(slots * SLOT_WEIGHT + words[entry + MESSAGE_TEXT / 4]);
+  #assembleMessage(): unknown {
+    const weight = weightAt(entry, room());
+    if (!weight) return;
+    charge(weight);
     return this.#assemble(entry);
   }
+}
+
+/** What a message weighs but for its RAW values; or 0 if it might pass `limit`, which the plain decoder must judge. */
+function weightAt(at: number, limit: number): number {
+  const slots = words[at + MESSAGE_SLOTS] + 1;
+  const length = words[at + MESSAGE_END] - words[at + MESSAGE_START];
+  return slots * MAX_SLOT_WEIGHT + 2 * length > limit ? 0 : slots * SLOT_WEIGHT + words[at + MESSAGE_TEXT];
 }

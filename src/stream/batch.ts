@@ -24,14 +24,22 @@ export class Batch<T> {
     this.#numbers = new Array(NUMBERS * expected);
   }
 
-  add(record: T, { index, offset, line, start, end, weight, details }: Frame): void {
+  add(
+    record: T,
+    index: number,
+    offset: number,
+    line: number,
+    size: number,
+    weight: number,
+    details: Frame["details"],
+  ): void {
     const { records } = this;
     const numbers = this.#numbers;
     const at = NUMBERS * records.length;
     numbers[at + INDEX] = index;
     numbers[at + OFFSET] = offset;
     numbers[at + LINE] = line;
-    numbers[at + SIZE] = at > 0 && numbers[at - NUMBERS + INDEX] === index ? 0 : end - start;
+    numbers[at + SIZE] = at > 0 && numbers[at - NUMBERS + INDEX] === index ? 0 : size;
     numbers[at + WEIGHT] = weight;
     if (details) this.#details[records.length] = details;
     // V8 makes this store in place, where `push` is a call.

@@ -8,7 +8,7 @@ import { asMissingTemporal } from "../schema/record_type.ts";
 import type { Rejecter } from "../schema/rejecter.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { isCallbackFault } from "../callback_fault.ts";
-import { DEFAULT_MAX_DECODED_BYTES, Scale, TooHeavy, useScale } from "../weight.ts";
+import { DEFAULT_MAX_DECODED_BYTES, Scale, TooHeavy, useScale, weighed } from "../weight.ts";
 import { Batch } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
 import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
@@ -110,6 +110,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
   /** If the input stopped now, the stream would be `truncated`. */
   #awaitingEnd: boolean;
   #batch = new Batch<T>();
+  /** How much more the batch may weigh. */
+  #room = 0;
   /** The message being dealt with. */
   #frame?: Frame;
   /** Whether the schema has made a record of it, or rejected it. */
@@ -236,22 +238,28 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
   /** Takes a record from the schema. */
   collect(record: T): void {
-    if (this.#done) return;
     this.#answered = true;
-    let isEnd;
+    if (!this.#admits(record)) return;
+    const { index, offset, line, start, end, details } = this.#frame!;
+    this.#batch.add(record, index, offset, line, end - start, 0, details);
+  }
+
+  /** Whether a record is for the reader. It may end the stream. */
+  #admits(record: T): boolean {
+    if (this.#done) return false;
     try {
-      isEnd = this.#schema.isEndOfStream(record);
+      const isEnd = this.#schema.isEndOfStream(record);
       if (this.#awaitingEnd && this.#provesComplete?.(record)) this.#awaitingEnd = false;
+      if (isEnd) this.#reachEnd();
+      if (isEnd && !this.#options.emitEnd) return false;
     } catch (error) {
       if (error instanceof TooHeavy) throw error;
       // A fault of the program, not of the message, so `onError` has no say.
-      return this.#finish({ error });
+      this.#finish({ error });
+      return false;
     }
-    if (!isEnd || this.#options.emitEnd) {
-      this.#batch.add(record, this.#frame!);
-      this.stats.records++;
-    }
-    if (isEnd) this.#reachEnd();
+    this.stats.records++;
+    return true;
   }
 
   /** Takes the fault of the message being decoded. */
@@ -300,7 +308,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
   /** Decodes messages until the batch is full, the bytes run out, or something must be awaited. Returns their weight. */
   #decodeUpTo(maxWeight: number): number {
     const { records } = this.#batch;
-    let weight = 0;
+    this.#room = maxWeight;
     const last = this.stats.messages + MAX_BATCH_RECORDS;
     while (this.stats.messages < last && records.length < MAX_BATCH_RECORDS) {
       const frame = this.#messages.next();
@@ -312,34 +320,39 @@ export class Driver<T> implements Collector<T>, Rejecter {
       frame.index = this.stats.messages++;
       this.#frame = frame;
       this.#decodeMessage(frame);
-      weight += frame.end - frame.start + frame.weight;
+      this.#room -= frame.end - frame.start + frame.weight;
       if (this.#done || this.#deferred) break;
-      if (this.#finder && !this.#options.sizeLimit) {
-        weight += this.#follow(this.#finder, frame, maxWeight - weight);
-      }
-      if (this.#done) break;
+      if (this.#finder && this.#room > 0 && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
+      if (this.#done || this.#deferred) break;
       this.#frame = undefined;
-      if (weight >= maxWeight) break;
+      if (this.#room <= 0) break;
     }
-    return weight;
+    return maxWeight - this.#room;
   }
 
-  /** Hot code: takes the good messages after `frame` straight from the finder, which moves that frame along. */
-  #follow(finder: Finder, frame: Frame, maxWeight: number): number {
-    const scale = this.#scale;
-    const outer = useScale(scale);
-    let weight = 0;
-    while (weight < maxWeight && !this.#done) {
-      scale.empty();
-      const record = finder.follow();
-      if (record === undefined) break;
-      frame.index = this.stats.messages++;
-      frame.weight = scale.weight;
-      weight += frame.end - frame.start + frame.weight;
-      this.collect(record as T);
+  /** Takes the good messages after `frame` straight from the finder, which moves that frame along. */
+  #follow(finder: Finder, frame: Frame): void {
+    const outer = useScale(this.#scale.empty());
+    try {
+      finder.follow(this);
+    } catch (error) {
+      frame.index = this.stats.messages - 1;
+      return this.#reject(frame, error);
+    } finally {
+      useScale(outer);
     }
-    useScale(outer);
-    return weight;
+    frame.index = this.stats.messages - 1;
+  }
+
+  /** @internal Hot code: all that `#decodeMessage` and `collect` do, for a message that the finder has decoded. */
+  take(record: T, offset: number, line: number, size: number): boolean {
+    const weight = weighed() | 0;
+    const index = this.stats.messages++;
+    if (this.#admits(record)) {
+      this.#batch.add(record, index, offset, line, size, weight, this.#frame!.details);
+    }
+    this.#scale.keys = undefined;
+    return (this.#room -= size + weight) > 0 && !this.#done;
   }
 
   #decodeMessage(frame: Frame): void {

@@ -21,26 +21,35 @@ export function withoutKernel(): Disposable {
 
 /** Counts the messages whose values came from the tape, and those that the kernel found in a stream. */
 export function watchKernel() {
-  const { decode, attempt } = TapeReader.prototype;
-  const { consume } = TapeFinder.prototype;
+  const { decode } = TapeReader.prototype;
+  const { consume, follow } = TapeFinder.prototype;
   const counts = {
     decoded: 0,
     found: 0,
     [Symbol.dispose]() {
-      Object.assign(TapeReader.prototype, { decode, attempt });
-      TapeFinder.prototype.consume = consume;
+      TapeReader.prototype.decode = decode;
+      Object.assign(TapeFinder.prototype, { consume, follow });
     },
   };
-  const counting = (read: typeof decode): typeof decode =>
-    function (this: TapeReader, frame) {
-      const value = read.call(this, frame);
-      if (value !== undefined) counts.decoded++;
-      return value;
-    };
-  Object.assign(TapeReader.prototype, { decode: counting(decode), attempt: counting(attempt) });
+  TapeReader.prototype.decode = function (frame) {
+    const value = decode.call(this, frame);
+    if (value !== undefined) counts.decoded++;
+    return value;
+  };
   TapeFinder.prototype.consume = function (leads) {
     counts.found++;
     consume.call(this, leads);
+  };
+  TapeFinder.prototype.follow = function (taker) {
+    let { found } = counts;
+    follow.call(this, {
+      take(...given) {
+        found++;
+        counts.decoded++;
+        return taker.take(...given);
+      },
+    });
+    counts.found = found;
   };
   return counts;
 }

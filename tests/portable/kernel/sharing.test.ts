@@ -128,3 +128,20 @@ Deno.test("what is too much for the kernel is read all the same", async () => {
     assertEquals(await recordsOf([value, value], new JsonDeserializationSchema(type)), [value, value]);
   }
 });
+
+Deno.test("a callback that decodes too much sets aside its own message", async () => {
+  const heavy = bytes(JSON.stringify({ n: 0, text: "x".repeat(20_000), any: 0 }));
+  const schema = new JsonDeserializationSchema(Note, {
+    isEndOfStream: ({ n }) => n === 2 && !notes.deserialize(heavy),
+  });
+  const { records, rejected } = await read([linesOf(notesOf("Ada", 5))], schema, {
+    setAside: true,
+    maxDecodedBytes: 10_000,
+  });
+  assertEquals(records.map(({ n }) => n), [0, 1, 3, 4]);
+  assertEquals(rejected.map(({ code, context }) => [code, context?.index, context?.line]), [[
+    "too_large",
+    2,
+    3,
+  ]]);
+});

@@ -64,6 +64,16 @@ testStream("a line over maxDecodedBytes", `{"n":1}\n{"n":2,"xs":[${many(900, () 
   maxDecodedBytes: 4000,
 });
 
+testStream(
+  "light lines that together pass maxDecodedBytes",
+  many(300, (n) => `${usual(n)}\n`).join(""),
+  300,
+  {
+    framing: lines,
+    maxDecodedBytes: 8000,
+  },
+);
+
 const json = Framing.json();
 testStream("an array", `[${many(700, usual)}]`, 699, { framing: json });
 testStream("an indented array", JSON.stringify(JSON.parse(`[${many(9, usual)}]`), null, 2), 8, {

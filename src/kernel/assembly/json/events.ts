@@ -13,17 +13,17 @@ const ID_AND_COLON = 0x3a6469;
 /** Returns the address after the event's blank line, or GIVE_UP. */
 export function readEvent(i: i32, root: i32, message: i32): i32 {
   setSlot(message, 0, ABSENT);
-  setSlot(message + MESSAGE_EVENT, 0, ABSENT);
-  setSlot(message + MESSAGE_ID, 0, ABSENT);
+  setSlot(message + 4 * MESSAGE_EVENT, 0, ABSENT);
+  setSlot(message + 4 * MESSAGE_ID, 0, ABSENT);
   while (true) {
     if (load<i32>(i) == DATA && byteAt(i + 4) == COLON && isAbsent(message)) {
-      store<i32>(message, (i = valueStart(i + 5)) - INPUT, MESSAGE_START);
+      store<i32>(message, (i = valueStart(i + 5)) - INPUT, 4 * MESSAGE_START);
       if ((i = readContainer(skipSpace(i), root, message, 0)) <= GIVE_UP) return GIVE_UP;
-      store<i32>(message, (i = skipSpace(i)) - INPUT, MESSAGE_END);
+      store<i32>(message, (i = skipSpace(i)) - INPUT, 4 * MESSAGE_END);
     } else if ((load<u64>(i) & 0xffffffffffff) == EVENT_AND_COLON) {
-      i = readField(i + 6, message + MESSAGE_EVENT);
+      i = readField(i + 6, message + 4 * MESSAGE_EVENT);
     } else if ((load<i32>(i) & 0xffffff) == ID_AND_COLON) {
-      i = readField(i + 3, message + MESSAGE_ID);
+      i = readField(i + 3, message + 4 * MESSAGE_ID);
     } else return isAbsent(message) ? GIVE_UP : skipLineEnd(i);
     if (!(i = skipLineEnd(i))) return GIVE_UP;
   }

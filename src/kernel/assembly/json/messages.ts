@@ -2,7 +2,6 @@
 import { ALONE, ELEMENTS, EVENTS, LINES, OBJECTS } from "../../../framing/layouts.ts";
 import {
   INPUT,
-  MESSAGE_BYTES,
   MESSAGE_END,
   MESSAGE_LINE,
   MESSAGE_NEXT,
@@ -11,6 +10,7 @@ import {
   MESSAGE_SLOTS,
   MESSAGE_START,
   MESSAGE_TEXT,
+  MESSAGE_WORDS,
   MESSAGES,
   SLOT_BYTES,
 } from "../../layout.ts";
@@ -31,17 +31,17 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
     if (layout >= ELEMENTS) i = skipSpace(i);
     // At the top level, a framer may want to step into an array.
     if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;
-    const message = MESSAGES + count * MESSAGE_BYTES;
+    const message = MESSAGES + count * 4 * MESSAGE_WORDS;
     const tapeBefore = tapeTop;
     const textBefore = narrowTop + wideTop;
-    store<i32>(message, i - INPUT, MESSAGE_OFFSET);
-    store<i32>(message, lineFeeds, MESSAGE_LINE);
+    store<i32>(message, i - INPUT, 4 * MESSAGE_OFFSET);
+    store<i32>(message, lineFeeds, 4 * MESSAGE_LINE);
     const next = layout == EVENTS ? readEvent(i, root, message) : readMessage(i, root, message, layout);
     if (!next || next - i > maxBytes || (layout == ALONE && next < INPUT + length)) break;
-    store<i32>(message, next - INPUT, MESSAGE_NEXT);
-    store<i32>(message, lineFeeds, MESSAGE_NEXT_LINE);
-    store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, MESSAGE_SLOTS);
-    store<i32>(message, narrowTop + wideTop - textBefore, MESSAGE_TEXT);
+    store<i32>(message, next - INPUT, 4 * MESSAGE_NEXT);
+    store<i32>(message, lineFeeds, 4 * MESSAGE_NEXT_LINE);
+    store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, 4 * MESSAGE_SLOTS);
+    store<i32>(message, narrowTop + wideTop - textBefore, 4 * MESSAGE_TEXT);
     i = next;
   }
   closePools();
@@ -52,8 +52,8 @@ function readMessage(start: i32, root: i32, message: i32, layout: i32): i32 {
   let i = readContainer(skipSpace(start), root, message, 0);
   if (i <= GIVE_UP) return GIVE_UP;
   if (layout <= LINES) i = skipSpace(i);
-  store<i32>(message, start - INPUT, MESSAGE_START);
-  store<i32>(message, i - INPUT - <i32> (layout == LINES && byteAt(i - 1) == CR), MESSAGE_END);
+  store<i32>(message, start - INPUT, 4 * MESSAGE_START);
+  store<i32>(message, i - INPUT - <i32> (layout == LINES && byteAt(i - 1) == CR), 4 * MESSAGE_END);
   if (layout != LINES) return i;
   if (byteAt(i) != LF) return GIVE_UP;
   countLineFeed(i);
