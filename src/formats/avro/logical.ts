@@ -21,6 +21,10 @@ export type Logical = TimeLogical | DecimalLogical | {
   readonly name: string;
 };
 
+export function isTime(logical: Logical): logical is TimeLogical {
+  return logical.kind !== "BIG_DEC" && logical.kind !== "UUID" && logical.kind !== "DURATION";
+}
+
 export const NANOSECONDS_A_DAY = 86_400_000_000_000n;
 
 const TIMES: Readonly<Record<string, [TimeLogical["kind"], bigint]>> = {

@@ -6,14 +6,18 @@ import { parseDecimal, rescale } from "../../text/numbers.ts";
 import type { Shape } from "../../types/shape.ts";
 import { isTemporal } from "../../types/times.ts";
 import { Encoder } from "./encoder.ts";
-import { type DecimalLogical, type Logical, logicalFor, type TimeLogical } from "./logical.ts";
+import { type DecimalLogical, isTime, type Logical, logicalFor, type TimeLogical } from "./logical.ts";
 import { describeNode, type EnumNode, type Node, type ScalarNode } from "./node.ts";
 
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export function unfit(node: Node, value: unknown, advice?: string): Mismatch {
-  const isTime = value instanceof Date || isAnyTemporal(value);
-  return new Mismatch(`Avro ${describeNode(node)}`, isTime ? JSON.stringify(value) : show(value), advice);
+  const showsAsText = value instanceof Date || isAnyTemporal(value);
+  return new Mismatch(
+    `Avro ${describeNode(node)}`,
+    showsAsText ? JSON.stringify(value) : show(value),
+    advice,
+  );
 }
 
 /**
@@ -99,7 +103,7 @@ export function writeRaw(out: Encoder, node: ScalarNode | EnumNode, value: unkno
 
 /** The number or bytes that stand for a logical value. Anything else is returned as it is. */
 function underlyingValue(node: Node, logical: Logical, value: unknown): unknown {
-  if ("unit" in logical) {
+  if (isTime(logical)) {
     const nanoseconds = nanosecondsOf(logical, value);
     if (nanoseconds === undefined) return value;
     if (nanoseconds % logical.unit === 0n) return nanoseconds / logical.unit;

@@ -13,7 +13,7 @@ import { Types } from "../../types/types.ts";
 import { validatorOf } from "../../types/wrappers.ts";
 import { derivedType } from "../../validators/derived_type.ts";
 import { typeToDecode } from "../../validators/reading.ts";
-import { rewind, weighed } from "../../weight.ts";
+import { rewind, TooHeavy, weighed } from "../../weight.ts";
 import { isWrittenAsArray } from "./arrays.ts";
 import { JsonDecoder } from "./decoder.ts";
 import { JSON_LINES, jsonFramingFor } from "./framings.ts";
@@ -80,7 +80,9 @@ function throwIfRemoteError(frame: Frame, recognise: (message: Record<string, un
   let message;
   try {
     message = (untyped ??= new JsonDecoder(Types.GENERIC)).decode(frame) as Record<string, unknown> | null;
-  } catch {
+  } catch (error) {
+    // A message that could not be shown must not pass for one that reports no error.
+    if (error instanceof TooHeavy) throw error;
     return; // The record's own decoder judges the message.
   } finally {
     rewind(before);

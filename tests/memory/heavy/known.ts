@@ -93,7 +93,7 @@ const GROUPS: Record<string, Record<string, Case>> = {
       413,
       () => [json(Types.MAP(INT, INT)), bytes(JSON.stringify(named(4e5, () => 0)))],
     ],
-    "a field that only remoteError would see": [200, () => [
+    "a field that only remoteError would see": [413, () => [
       new JsonDeserializationSchema(POJO({}), { remoteError: (message) => message.error }),
       concat('{"a":', jsonList("{}", 5e6), "}"),
     ]],
@@ -138,6 +138,18 @@ const GROUPS: Record<string, Record<string, Case>> = {
       concat(header(array(array("null"))), block(8, copies(concat(long(5e5), new Uint8Array(5e5 + 1)), 8))),
       files().framing,
     ]],
+    "Avro: a different choice of absent fields in each record": [413, () => {
+      const schema = array(record("R", named(32, () => ["null", "boolean"])));
+      const choice = (i: number) =>
+        Array.from({ length: 32 }, (_, bit) => Math.imul(i, 0x9e3779b1) >>> bit & 1 ? "\x02\0" : "\0").join(
+          "",
+        );
+      const datum = concat(long(2e5), Array.from({ length: 2e5 }, (_, i) => choice(i)).join(""), long(0));
+      return [
+        new AvroDeserializationSchema(LIST(POJO(named(32, () => OPTIONAL(BOOLEAN)))), { schema }),
+        datum,
+      ];
+    }],
     "Avro: a schema of many records": [413, () => [
       files(),
       header(record("R", named(45_000, (i) => record(`R${i}`, {})))),
