@@ -40,6 +40,8 @@ export class Route {
     for (let waitMs = 10;; await sleep(waitMs), waitMs = Math.min(waitMs * 1.5, 500)) {
       const log: Log = await (await fetch(`${this.#base}log/${this.#id}`)).json();
       if (test(log)) return { ...log, errors: log.errors.filter((error) => error.includes(this.#id)) };
+      // workerd takes one frame of a socket a turn, so a busy server may be slow but steady.
+      if (log.sinkCalls > sinkCalls) [deadline, sinkCalls] = [Date.now() + PATIENCE_MS, log.sinkCalls];
       assert(
         Date.now() < deadline,
         `The server never got there: ${log.batches.flat().length} records stored`,
