@@ -8,7 +8,9 @@ import { Mismatch } from "../types/mismatch.ts";
 import { perType } from "../types/per_type.ts";
 import type { CollectionShape, CompositeShape, DataType, UnionShape } from "../types/shape.ts";
 import type { TypeInformation } from "../types/type_information.ts";
+import { weightOf } from "../types/weights.ts";
 import { findWrapper, optionalOf, unwrap } from "../types/wrappers.ts";
+import { ARRAY, charge } from "../weight.ts";
 import { GeneratedCode, isPlainObject } from "./generated_code.ts";
 import {
   ABSENT,
@@ -84,9 +86,12 @@ export function assemblers(
   function list(shape: CollectionShape, raw: Assemble): Assemble {
     const element = assemblerOf(shape.element);
     const ofFloats = slotOf(shape.element.shape)[0] === FLOAT;
+    // A set or a typed array weighs far more than its one slot on the tape.
+    const weight = weightOf({ shape }) - ARRAY;
     return (at) => {
       const count = words[at + 1];
       if (count >= RAW) return raw(at);
+      if (weight > 0) charge(weight);
       // V8 learns what the arrays from each place hold, and keeps numbers unboxed only if all do.
       const elements = ofFloats ? new Array(count) : new Array(count);
       for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {

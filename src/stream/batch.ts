@@ -1,13 +1,15 @@
 import type { MessageContext } from "../errors.ts";
 import { contextOf, type Frame } from "../framing/frame.ts";
 
-// What is kept of each record's message, since a frame may be used again for the next.
+// What is kept of each message that gave records, since a frame may be used again for the next.
 const INDEX = 0;
 const OFFSET = 1;
 const LINE = 2;
 const SIZE = 3;
 const WEIGHT = 4;
-const NUMBERS = 5;
+/** The position of its first record. */
+const FIRST = 5;
+const NUMBERS = 6;
 
 /** Records in order, and where each came from. */
 export class Batch<T> {
@@ -18,6 +20,7 @@ export class Batch<T> {
   weight = 0;
   readonly #numbers: number[];
   readonly #details: Frame["details"][] = [];
+  #messages = 0;
 
   /** Making room for the `expected` number of records is cheaper than growing. */
   constructor(expected = 0) {
@@ -35,42 +38,60 @@ export class Batch<T> {
   ): void {
     const { records } = this;
     const numbers = this.#numbers;
-    const at = NUMBERS * records.length;
-    numbers[at + INDEX] = index;
-    numbers[at + OFFSET] = offset;
-    numbers[at + LINE] = line;
-    numbers[at + SIZE] = at > 0 && numbers[at - NUMBERS + INDEX] === index ? 0 : size;
-    numbers[at + WEIGHT] = weight;
-    if (details) this.#details[records.length] = details;
+    const at = NUMBERS * this.#messages;
+    if (at === 0 || numbers[at - NUMBERS + INDEX] !== index) {
+      numbers[at + INDEX] = index;
+      numbers[at + OFFSET] = offset;
+      numbers[at + LINE] = line;
+      numbers[at + SIZE] = size;
+      numbers[at + WEIGHT] = weight;
+      numbers[at + FIRST] = records.length;
+      if (details) this.#details[this.#messages] = details;
+      this.#messages++;
+    }
     // V8 makes this store in place, where `push` is a call.
     records[records.length] = record;
   }
 
   /** Notes the weight of a message that has been decoded, if it gave records. */
   weigh(index: number, weight: number): void {
-    const at = NUMBERS * (this.records.length - 1);
+    const at = NUMBERS * (this.#messages - 1);
     if (at >= 0 && this.#numbers[at + INDEX] === index) this.#numbers[at + WEIGHT] = weight;
   }
 
   /** The position and details of a record's message. */
   contextAt(i: number): MessageContext {
     const numbers = this.#numbers;
-    const at = NUMBERS * i;
-    return contextOf(numbers[at + INDEX], numbers[at + OFFSET], numbers[at + LINE], this.#details[i]);
+    const message = this.#messageOf(i);
+    const at = NUMBERS * message;
+    return contextOf(numbers[at + INDEX], numbers[at + OFFSET], numbers[at + LINE], this.#details[message]);
   }
 
   /** Whether a record is its message's last. */
   endsMessage(i: number): boolean {
-    return this.#numbers[NUMBERS * i + INDEX] !== this.#numbers[NUMBERS * (i + 1) + INDEX];
+    return i + 1 === this.records.length || this.#messageOf(i) !== this.#messageOf(i + 1);
   }
 
   /** The message's size, at its first record; 0 at any other. */
   sizeAt(i: number): number {
-    return this.#numbers[NUMBERS * i + SIZE];
+    const at = NUMBERS * this.#messageOf(i);
+    return this.#numbers[at + FIRST] === i ? this.#numbers[at + SIZE] : 0;
   }
 
   /** The weight of the message's records, at its last; 0 at any other. */
   weightAt(i: number): number {
-    return this.#numbers[NUMBERS * i + WEIGHT];
+    return this.endsMessage(i) ? this.#numbers[NUMBERS * this.#messageOf(i) + WEIGHT] : 0;
+  }
+
+  /** One message may give a million records, so nothing is kept for each record. */
+  #messageOf(i: number): number {
+    if (this.#messages === this.records.length) return i;
+    let [low, high] = [0, this.#messages - 1];
+    while (low < high) {
+      const middle = low + high + 1 >> 1;
+      if (this.#numbers[NUMBERS * middle + FIRST] <= i) low = middle;
+      else high = middle - 1;
+    }
+    return low;
   }
 }

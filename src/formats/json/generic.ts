@@ -6,7 +6,7 @@ import { OpenObject } from "../../types/keyed.ts";
 import { MAX_DEPTH } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { narrowInteger } from "../../text/numbers.ts";
-import { ARRAY, BIGINT, charge, ELEMENT, ENTRY, FLOAT, room, SLOT, STRING, trimmed } from "../../weight.ts";
+import { ARRAY, BIGINT, charge, ELEMENT, ENTRY, FLOAT, room, STRING, trimmed } from "../../weight.ts";
 import type { Cursor, Read } from "./cursor.ts";
 import { takeNumber } from "./numbers.ts";
 import { takeBoolean, takeNonFinite, takeNull } from "./scalars.ts";
@@ -120,7 +120,7 @@ function weighExact(value: unknown, hasEscapes: boolean): number {
   if (typeof value !== "object" || value === null) return 0;
   let weight = ARRAY;
   if (Array.isArray(value)) {
-    for (let i = 0; i < value.length; i++) weight += SLOT + weighExact(value[i], hasEscapes);
+    for (let i = 0; i < value.length; i++) weight += ELEMENT + weighExact(value[i], hasEscapes);
     return weight;
   }
   for (const key in value) {
