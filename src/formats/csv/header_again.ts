@@ -54,8 +54,9 @@ export class HeaderAgain {
   }
 
   #compareTexts(cells: Cells, afterMark: boolean): "same" | "moved" | undefined {
-    // Quotes that the header lacks are how a writer says that these words are values.
-    if (cells.fault || (cells.isQuoted(0) && !this.#opensWithQuote && !afterMark)) return;
+    // Quotes on the first cell alone are how a writer says that these words are values.
+    const setApart = cells.isQuoted(0) && (cells.count === 1 || !cells.isQuoted(1)) && !this.#opensWithQuote;
+    if (cells.fault || (setApart && !afterMark)) return;
     if (!afterMark && !this.#known.has(simplify(cells.title(0)))) return;
 
     const texts = Array.from({ length: cells.filled }, (_, cell) => cells.title(cell));

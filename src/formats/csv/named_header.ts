@@ -18,6 +18,8 @@ export class NamedHeaderSearch implements Search {
   #afterEmpty = false;
   /** For each delimiter, the fullest row so far and how many cells it fills. */
   readonly #fullest = new Map<number, { filled: number; line: number }>();
+  /** A row that named a field, and whether one as full has followed it with no gap since. */
+  #otherHeader?: { filled: number; line: number; hasRows?: boolean };
 
   constructor(format: CsvFormat) {
     this.#format = format;
@@ -38,6 +40,7 @@ export class NamedHeaderSearch implements Search {
       .reduce((best, each) => each.match.found > best.match.found ? each : best);
 
     const { found, missing, repeated, positions } = match;
+    if (afterBlank || this.#afterEmpty) this.#otherHeader = undefined;
     const complete = found > 0 && missing.length === 0;
     if (complete && cells.fault) return failedAt(frame, cells.fault);
     if (complete && !repeated) {
@@ -49,13 +52,14 @@ export class NamedHeaderSearch implements Search {
       this.failure = failedAt(frame, names.explain(titles, match));
     }
     // A title such as `Date,2026-01-31` may name fields too, but it has their values beside them.
-    const namesHalf = found > 1 && found * 2 >= form.fields.length;
-    if (complete || (namesHalf && !titles.some((title) => BEGINS_LIKE_VALUE.test(title)))) {
-      return this.failure!;
-    }
+    const isHeader = found > 0 && !titles.some((title) => BEGINS_LIKE_VALUE.test(title));
+    if (complete || (isHeader && found > 1 && found * 2 >= form.fields.length)) return this.failure!;
     this.#afterEmpty = cells.isEmpty;
     if (this.#afterEmpty || isComment(frame, dialect)) return "skip";
     this.#titles++;
+    const filled = Math.max(...readings.map(countFilled));
+    if (this.#otherHeader) this.#otherHeader.hasRows ||= filled >= this.#otherHeader.filled;
+    else if (isHeader && filled > 1) this.#otherHeader = { filled: countFilled(cells), line: frame.line };
     for (const reading of readings) this.#noteTitle(frame, reading);
     return "skip";
   }
@@ -66,12 +70,13 @@ export class NamedHeaderSearch implements Search {
     if (filled > (this.#fullest.get(delimiter)?.filled ?? 0)) this.#fullest.set(delimiter, { filled, line });
   }
 
-  /** A row as full as the header is no title, but a row of a table with another header. */
+  /** A row as full as the header, or as another header above it, is no title but a row of a table. */
   #tableAbove(frame: Frame, header: Cells, setApart: boolean): Frame | undefined {
     // Any title is as full as one column, but a single row that stands apart is no table.
     if (header.filled === 1 && this.#titles === 1 && setApart) return;
-    const above = this.#fullest.get(header.dialect.delimiter) ?? this.#fullest.get(NONE);
-    if (!above || above.filled < countFilled(header)) return;
+    const other = this.#otherHeader?.hasRows ? this.#otherHeader : undefined;
+    const above = other ?? this.#fullest.get(header.dialect.delimiter) ?? this.#fullest.get(NONE);
+    if (!above || (!other && above.filled < countFilled(header))) return;
     const { reason, path } = this.failure!.error!;
     const why = `line ${above.line} is too full to be a title above the header at line ${frame.line}`;
     this.failure!.error = new DeserializationError("invalid", `${why}, and ${reason}`, { path });

@@ -127,8 +127,9 @@ export class UnnamedHeaderSearch implements Search {
   /** Whether a row of several cells is no value of one column, such as `Smith, John`. */
   #isHeader(cells: Cells, afterBlank: boolean): boolean {
     const isWords = cells.every((cell) => !NUMBER.test(cells.title(cell)));
-    if (this.#afterSureTitle || (isWords && this.#numberBelow)) return true;
-    return afterBlank && this.#lone!.text.includes(" ") && LETTER.test(cells.trimmedTexts().join("")) &&
-      cells.every((cell) => !cells.isPadded(cell));
+    if (this.#afterSureTitle) return true;
+    const setApart = afterBlank && this.#lone!.text.includes(" ") &&
+      LETTER.test(cells.trimmedTexts().join(""));
+    return (setApart || (isWords && this.#numberBelow)) && cells.every((cell) => !cells.isPadded(cell));
   }
 }

@@ -13,6 +13,9 @@ Deno.test("A CSV row as full as the header is no title", async () => {
   const error = await assertRefused("name,years\nAnn,3\nname,age\nCy,5\n", Person, 'lacks "age"');
   assertStringIncludes(error.message, "skipRows");
   await assertRefused("Ann,3\n\nname,age\nCy,5\n", Person, "line 1 is too full");
+  await assertRefused("name,years\nAnn,3\nname,age,city\nCy,5,Rome\n", Person, "line 1 is too full");
+  await assertRefused("name;years\nAnn;3\nname,age\nCy,5\n", Person, "line 1 is too full");
+  assertEquals((await recordsOf("Name,Ann\nBank,Us\n\nname,age,city\nCy,5,Rome\n", Person)).length, 1);
   await assertRefused("who\nAnn\nname\nCy\n", POJO({ name: STRING }), "skipRows");
   assertEquals(await recordsOf('Our people\n""\nname\nCy\n', POJO({ name: STRING })), [{ name: "Cy" }]);
   assertEquals(await recordsOf("Ann,3\nname,age\nCy,5\n", Person, { skipRows: 1 }), [{ name: "Cy", age: 5 }]);
@@ -22,6 +25,7 @@ Deno.test("A second CSV header in another order ends the stream", async () => {
   const cases: [TypeLike, string][] = [
     [Trip, "from,to\nA,B\nto,from\nD,C\n"],
     [Trip, 'from,to\nA,B\n\ufeff"To","From"\nD,C\n'],
+    [Trip, 'from,to\nA,B\n"to","from"\n"D","C"\n'],
     [Trip, "from,to,x\nA,B,1\nTO,FROM,y\nD,C,2\n"],
     [GENERIC, "from,to\nA,B\nto,from\nD,C\n"],
     [POJO({ a: INT, b: INT }), ",a,b\n0,1,2\n,b,a\n0,4,3\n"],
@@ -108,6 +112,8 @@ Deno.test("Untyped CSV does not take the header of one column for a title", asyn
       "Full name\nSmith, John\nDoe, Jane\n",
       "Full name\nSmith,John\nDoe,Jane\n",
       "Full name\n\nSmith, John\nDoe, Jane\n",
+      "Address\nMain St, Springfield\nElm St, 12\n",
+      "Q1: colour\nred, blue\ngreen, 5\n",
       "Unit price\n1,5\n2,5\n",
     ]
   ) await assertRefused(input, GENERIC, "set skipRows");
