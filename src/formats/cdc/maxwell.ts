@@ -11,12 +11,12 @@ import { admitsNull, optionalOf, unwrap } from "../../types/wrappers.ts";
 import type { Envelope } from "../json/envelope.ts";
 import type { ChangeOptions } from "./change.ts";
 import { changesOfStatement, type Dialect, JsonChangeSchema } from "./change_schema.ts";
-import { plainReader, type Spelling } from "./columns.ts";
+import { plainReader, type Spelling, Unsettled } from "./columns.ts";
 import { rowReader } from "./rows.ts";
 
 /** Options for {@link MaxwellJsonDeserializationSchema}. */
 export interface MaxwellOptions<T, Truncates extends boolean = false> extends ChangeOptions<T, Truncates> {
-  /** Maxwell's `output_nulls`. Without this, nulls are taken to be sent unless a message shows otherwise. */
+  /** Maxwell's `output_nulls`. It is needed only for `OPTIONAL` columns, where a message does not show it. */
   readonly outputNulls?: boolean;
 }
 
@@ -69,7 +69,7 @@ function maxwell(outputNulls?: boolean): Dialect {
 }
 
 const WITHOUT_NULLS =
-  "with output_nulls=false it may have been null: set upsert, or outputNulls if nulls are sent";
+  "with output_nulls=false it may have been null: set upsert, or outputNulls to true if nulls are sent";
 
 /**
  * Returns what lays `old` over the new row. Where Maxwell leaves nulls out, a column that `old` lacks is either
@@ -85,25 +85,40 @@ function beforeImager(
   const mayBeNull = new Map(
     fields.map(({ wireName, type }) => [wireName, admitsNull(type) || !!optionalOf(type)]),
   );
+  // Where nulls are left out, only these columns can be null without failing the row.
+  const optional = fields.filter(({ type }) => optionalOf(type)).map(({ wireName }) => wireName);
+  const required = new Set(fields.filter(({ type }) => !optionalOf(type)).map(({ wireName }) => wireName));
+  const sendsNulls = (old: Envelope, row: Envelope) =>
+    !leavesNullsOut(old, row) &&
+    (optional.every((name) => old.members.has(name) || !row.members.has(name)) || hasNull(old) ||
+      hasNull(row));
 
   return (old, row) => {
-    if (outputNulls ?? !leavesNullsOut(old, row)) return old.fillFrom(row);
+    if (outputNulls ?? sendsNulls(old, row)) return old.fillFrom(row);
     const doubtful = [...row.members.keys()].filter((name) =>
       !old.members.has(name) && mayBeNull.get(name) !== false
     );
-    if (old.members.size === 0 && doubtful.length === 1) {
+    if (old.members.size === 0 && doubtful.length === 1 && !required.has(doubtful[0])) {
       // Something changed, and only this could have.
       old.fillFrom(row).members.delete(doubtful[0]);
       return old;
     }
     const name = doubtful.find((each) => readsAll || mayBeNull.has(each));
-    return name === undefined ? old.fillFrom(row) : old.lacks(name, "the column's old value", WITHOUT_NULLS);
+    if (name === undefined) return old.fillFrom(row);
+    const advice = required.has(name)
+      ? `${WITHOUT_NULLS}; a null that is left out needs OPTIONAL`
+      : WITHOUT_NULLS;
+    throw old.error(new Unsettled("the column's old value", "nothing", advice).under(name));
   };
 }
 
 /** An update changes some column, and `old` has no column that the row lacks, unless those are null. */
 function leavesNullsOut(old: Envelope, row: Envelope): boolean {
   return old.members.size === 0 || old.members.keys().some((name) => !row.members.has(name));
+}
+
+function hasNull(row: Envelope): boolean {
+  return row.members.keys().some((name) => !row.seek(name));
 }
 
 const TIMESTAMP = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(\.\d+)?$/;

@@ -19,17 +19,19 @@ const ESCAPES: Readonly<Record<string, string>> = {
   "\\r": "\r",
   "\\0": "\0",
 };
-/** JDBC's CHAR and VARCHAR. A sender that gives such a column one of these types sends the names themselves. */
+/** JDBC's CHAR and VARCHAR. Under these, a number that could be one of the names is that name. */
 const TEXT_TYPES: readonly unknown[] = [1, 12];
 
 /** What a column's entries in `mysqlType` and `sqlType` say, if it comes as numbers that stand for names. */
 export function choicesOf(mysqlType: unknown, sqlType: unknown): Choices | undefined {
-  if (typeof mysqlType !== "string" || TEXT_TYPES.includes(sqlType)) return;
+  if (typeof mysqlType !== "string") return;
   const [, kind, hasNames] = DECLARATION.exec(mysqlType) ?? [];
   if (!kind) return;
   const isSet = kind.toLowerCase() === "set";
   const names = hasNames ? namesIn(mysqlType) : undefined;
-  return { isSet, names, namesAreNumbers: !isSet && !!names?.some((name) => /^-?\d+$/.test(name)) };
+  const hasNumbers = names?.some((name) => /^-?\d+$/.test(name));
+  if (hasNumbers !== false && TEXT_TYPES.includes(sqlType)) return;
+  return { isSet, names, namesAreNumbers: !isSet && !!hasNumbers };
 }
 
 function namesIn(declaration: string): string[] {

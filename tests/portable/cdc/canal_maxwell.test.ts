@@ -166,6 +166,12 @@ Deno.test("Canal: the names that other senders give are kept, and TiCDC's bare n
   assertEquals(canalColumn(Types.INT, "2", "enum", 4), 2);
 });
 
+Deno.test("Canal: under a sqlType of text, a name is itself and any other number is a position", () => {
+  assertEquals(canalColumn(Types.STRING, "1", "enum('0','1')", 12), "1");
+  assertEquals(canalColumn(Types.STRING, "2", "enum('a','b')", 12), "b");
+  assertEquals(canalColumn(Types.STRING, "3", "set('a','b')", 1), "a,b");
+});
+
 Deno.test("Canal: the before image has its names too", async () => {
   const input = lines({
     type: "UPDATE",
@@ -218,7 +224,7 @@ Deno.test("Maxwell: without nulls, a before image never has the new value in pla
       lines({ type: "update", data, old }),
       new Maxwell(type, options),
     );
-    if (error) assertStringIncludes(error.message, "output_nulls");
+    if (error) assertEquals([error.code, error.message.includes("output_nulls")], ["unsupported", true]);
     return error?.path ?? records[0].value;
   }
   assertEquals(await before({ id: 1, name: "a" }, {}), { id: 1, name: null, city: null });
@@ -235,8 +241,12 @@ Deno.test("Maxwell: without nulls, a before image never has the new value in pla
     name: "a",
     city: "b",
   });
-  // The table may lack a column that the type names, so that shows nothing.
-  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }), { id: 1, name: "a", city: null });
+  // One column may have changed from null beside another that changed from a value. Any null rules that out.
+  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }), "$.old.name");
+  assertEquals(await before({ id: 2, name: "a", city: null }, { id: 1 }), { id: 1, name: "a", city: null });
+  const Nullable = Types.POJO({ id: Types.INT, name: Types.NULLABLE(Types.STRING) });
+  assertEquals(await before({ id: 1, name: "a" }, {}, {}, Nullable), "$.old.name");
+  assertEquals(await before({ id: 2, name: "a" }, { id: 1 }, {}, Nullable), { id: 1, name: "a" });
   assertEquals(await before({ id: 1, name: "a" }, {}, { outputNulls: true }), {
     id: 1,
     name: "a",
