@@ -35,7 +35,11 @@ export function checker(
 ): Checker {
   const checkOf: Checker = perType(
     (type) => build(type, checkOf),
-    (inner, shape) => shape.kind === "VALIDATED" ? validate(inner, shape) : refined(inner, shape),
+    (inner, shape) => {
+      if (shape.kind === "VALIDATED") return validate(inner, shape);
+      const toWrite = writes && shape.kind === "CHECKED" && shape.toWrite;
+      return refined(toWrite ? (value, depth) => inner(toWrite(value), depth) : inner, shape);
+    },
   );
   return Object.assign(checkOf, { writes });
 }

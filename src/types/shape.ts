@@ -118,6 +118,8 @@ export interface CheckedShape extends BaseShape<"CHECKED"> {
   readonly description: string;
   /** What the test asks, as JSON Schema, if it came from one. */
   readonly keywords?: object;
+  /** Drops the fields that such a schema does not name, from a value that is to be written. */
+  readonly toWrite?: (value: unknown) => unknown;
 }
 
 /** A Standard Schema. The data is read as `inner`, and the validator makes the value from that. */

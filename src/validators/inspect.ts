@@ -154,7 +154,10 @@ export function publishedForms(schema: StandardSchema, side: "input" | "output")
       );
       const patterned = Object.values(patternProperties)[0];
       const rest = is === "array" ? items ?? {} : additionalProperties || patterned || (!parts.length && {});
-      return { is, parts: new Map(parts), rest: rest ? outlineAt(rest) : undefined };
+      const patterns = patterned && !additionalProperties
+        ? Object.keys(patternProperties).map((pattern) => new RegExp(pattern))
+        : undefined;
+      return { is, parts: new Map(parts), rest: rest ? outlineAt(rest) : undefined, patterns };
     }).concat(others);
   }
   return outlineAt(root).forms();

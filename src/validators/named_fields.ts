@@ -1,13 +1,15 @@
 // Keeps the fields that a validator does not name from leaving with a record.
 import { Mismatch, under } from "../types/mismatch.ts";
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
-import { ANYTHING, containersFor, type Form, formsAt, hasType } from "./outline.ts";
+import { ANYTHING, type ContainerForm, containersFor, type Form, formsAt, hasType } from "./outline.ts";
 
 type Fields = Record<string, unknown>;
 
 /** Whether the value is written field by field, unlike a date, a URL or bytes. */
 export function hasFields(value: unknown): value is Fields {
-  return Object.prototype.toString.call(value) === "[object Object]";
+  if (typeof value !== "object" || !value || Array.isArray(value) || ArrayBuffer.isView(value)) return false;
+  // An error, or a model with a `toStringTag`, shows itself by its fields.
+  return Object.prototype.toString.call(value) === "[object Object]" || Object.keys(value).length > 0;
 }
 
 export function unknownOutput(): Mismatch {
@@ -39,8 +41,8 @@ export function namedFields(
   const hidden = hasType(output, "anything");
   // What a transform makes of a single value is named as a whole, as with `JSON.parse`.
   if (hidden && (hasType(input, "anything") || input.every(({ is }) => is === "value"))) return value;
-  const taken = containersFor(value, input);
-  const made = hidden ? taken : containersFor(value, output);
+  const taken = optionsFor(value, input);
+  const made = hidden ? taken : optionsFor(value, output);
   if (!made.length) return hidden ? withoutFields(value) : value;
   const part = (key: string | number, held: unknown) => {
     const forms = hidden ? [ANYTHING] : formsAt(made, `${key}`);
@@ -49,11 +51,26 @@ export function namedFields(
   if (Array.isArray(value)) return value.map((held, i) => part(i, held));
   return Object.fromEntries(
     Object.entries(value).flatMap(([name, held]) => {
-      if (made.some(({ parts, rest }) => parts.has(name) || rest)) return [[name, part(name, held)]];
+      if (made.some((form) => names(form, name))) return [[name, part(name, held)]];
       if (hidden) throw unknownOutput().under(name);
       return [];
     }),
   );
+}
+
+function names({ parts, rest, patterns }: ContainerForm, name: string): boolean {
+  return parts.has(name) || (!!rest && (patterns?.some((pattern) => pattern.test(name)) ?? true));
+}
+
+/** An option of a union names no field of a value that lacks one which it requires. */
+function optionsFor(value: object, forms: readonly Form[]): ContainerForm[] {
+  const options = containersFor(value, forms);
+  if (options.length < 2) return options;
+  const mayLack = (forms: readonly Form[]) => hasType(forms, "undefined") || hasType(forms, "anything");
+  const whole = options.filter(({ parts }) =>
+    [...parts].every(([name, part]) => name in value || mayLack(part.forms()))
+  );
+  return whole.length > 0 ? whole : options;
 }
 
 /** Lets a value pass only if there is no field in it. */

@@ -16,6 +16,8 @@ export interface ContainerForm {
   readonly parts: ReadonlyMap<string, Outline>;
   /** Every other field or element, where the validator speaks of them. */
   readonly rest?: Outline;
+  /** Which names `rest` speaks of, if not all. */
+  readonly patterns?: readonly RegExp[];
   /** The validator drops the other fields before any of the user's code sees them. */
   readonly drops?: boolean;
   /** Whether one of its own parts may be a bigint, once that has been asked. */

@@ -24,7 +24,7 @@ export function outputOf(schema: StandardSchema, record: unknown, reader: Reader
   for (const check of checks) refine(check, record);
   if (!last) return partsOutput(first, definition, record, write);
 
-  const output = last === "hidden" ? record : write(last, record);
+  const output = last === "hidden" || definitionOf(last)?.type === "transform" ? record : write(last, record);
   if (encode) return reader === "program" ? output : write(first, encode(output));
   if (last !== "hidden" && !hasType(outlineOf(last).forms(), "anything")) {
     return reader === "validator" && stepsOf(first).encode ? write(first, output) : output;
@@ -75,7 +75,8 @@ function publishedOutput(
 function hiddenOutput(schema: StandardSchema, record: unknown): unknown {
   const input = outlineOf(schema).forms();
   // What is made of a single value, as by `JSON.parse`, is named as a whole.
-  if (Object(record) !== record || input.every(({ is }) => is === "value")) return record;
+  const ofSingle = input.every(({ is }) => is === "value") && !hasType(input, "anything");
+  if (Object(record) !== record || ofSingle) return record;
   const samples = [];
   try {
     samples.push(validated(schema, record));

@@ -10,6 +10,7 @@ import { Types } from "../../types/types.ts";
 import { constraintsOf, type Keywords, resolverOf, type Schema } from "./document.ts";
 import type { Test } from "./keywords.ts";
 import type { ValueOfSchema } from "./inference.ts";
+import { fieldKeeper } from "./named_fields.ts";
 import { testerOf } from "./tester.ts";
 
 /** These can be tested on a typed value. The others may need the fields that a type would drop. */
@@ -63,7 +64,9 @@ class Translator {
     const description = `a value with ${clip(text, 140)}`;
     // A reference would lead nowhere in the type's own JSON Schema.
     const keywords = text.includes('"$ref"') ? undefined : JSON.parse(text);
-    return make({ kind: "CHECKED", inner: type, test: this.#testOf(schema), description, keywords });
+    const keep = type === Types.GENERIC ? fieldKeeper(this.#resolve, this.#testOf) : undefined;
+    const toWrite = keep && ((value: unknown) => keep(value, [schema]));
+    return make({ kind: "CHECKED", inner: type, test: this.#testOf(schema), description, keywords, toWrite });
   }
 
   #plain(schema: Keywords): TypeInformation | undefined {

@@ -7,6 +7,7 @@ import { lineWriterOf } from "../../../adapters/cloudflare/queues/encoding.ts";
 import {
   CsvSerializationSchema,
   JsonSerializationSchema,
+  typeFromJsonSchema,
   type TypeLike,
   typeOf,
   Types,
@@ -151,4 +152,48 @@ Deno.test("a Zod codec is encoded", () => {
   assertEquals(json(Types.POJO({ at }), record), '{"at":5}');
   assertThrows(() => json(Event, { at: 5 }), TypeError, "$.at");
   assertThrows(() => json(Event, { at: new Date(1) }), TypeError, "$.at");
+});
+
+Deno.test("no field leaves under a name that only another option, or no pattern, gives it", () => {
+  const user = type({ name: "string" });
+  const validators = [
+    user.or({ id: "number", passwordHash: "string" }),
+    type({ "[/^na/]": "string" }),
+    z.unknown().transform((value) => z.object({ name: z.string() }).parse(value)),
+  ];
+  for (const validator of validators) {
+    assertEquals(json(validator, { name: "Ann", passwordHash: "x" }), '{"name":"Ann"}');
+  }
+});
+
+Deno.test("an error or a tagged model loses its unnamed fields as a plain object does", () => {
+  const fields = { name: "Ann", passwordHash: "x" };
+  for (const record of [Object.assign(new Error(), fields), { ...fields, [Symbol.toStringTag]: "User" }]) {
+    for (const [name, validator] of Object.entries(USERS)) {
+      assertEquals(json(validator, record), '{"name":"Ann"}', name);
+    }
+  }
+});
+
+Deno.test("a JSON Schema with no plain type writes only the fields that it names", () => {
+  const object = (...names: string[]) => ({
+    type: "object",
+    properties: Object.fromEntries(names.map((name) => [name, { type: "string" }])),
+    required: names,
+  });
+  const user = object("name");
+  const record = { name: "Ann", passwordHash: "x" };
+  const schemas = [
+    { anyOf: [object("id", "passwordHash"), user] },
+    { oneOf: [{ $ref: "#/$defs/user" }, object("id")], $defs: { user } },
+    { properties: user.properties },
+    { ...user, minProperties: 1 },
+    { ...object("name"), if: object("id"), then: object("passwordHash") },
+    { properties: { id: {} }, patternProperties: { "^na": {} } },
+  ];
+  for (const schema of schemas) assertEquals(json(typeFromJsonSchema(schema), record), '{"name":"Ann"}');
+  const list = typeFromJsonSchema({ type: "array", uniqueItems: true, prefixItems: [{}], items: user });
+  assertEquals(JSON.parse(json(list, [record, record])), [record, { name: "Ann" }]);
+  const open = typeFromJsonSchema({ ...user, additionalProperties: { type: "string" } });
+  assertEquals(json(open, record), JSON.stringify(record));
 });
