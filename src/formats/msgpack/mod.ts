@@ -1,5 +1,5 @@
 /**
- * MessagePack. Writing goes through `@msgpack/msgpack`, which you install beside this package.
+ * MessagePack. Writing goes through `@msgpack/msgpack`.
  *
  * @module
  */
