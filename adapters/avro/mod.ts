@@ -20,6 +20,7 @@ export {
   avroRowType,
   type AvroSchemaOptions,
 } from "../../src/formats/avro/datum_schema.ts";
+export { typeFromAvroSchema } from "../../src/formats/avro/declared_type.ts";
 export { avroSchemaOf, type AvroSchemaOfOptions } from "../../src/formats/avro/derived_schema.ts";
 export type { AvroSchema } from "../../src/formats/avro/node.ts";
 export {
