@@ -194,7 +194,7 @@ export class CellWriter {
     if (typeof value === "number" && !Number.isFinite(value)) return String(value);
     if (value instanceof Uint8Array) return toBase64(value);
     const json = jsonWriterOf(Types.GENERIC)(value, 0);
-    if (typeof value === "number") return this.#number(json, "0");
+    if (/^[-\d]/.test(json)) return this.#number(json, "0");
     // Dates and times are strings in JSON.
     return json.startsWith('"') ? JSON.parse(json) : json;
   }

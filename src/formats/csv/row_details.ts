@@ -50,3 +50,8 @@ export function tableBehind({ details }: Frame, format: CsvFormat): Table | unde
   if (!known || known.format === format) return known?.table;
   throw new DeserializationError("unsupported", "a CSV schema cannot read with the framing of another");
 }
+
+/** The table of the stream that has this `header` in its contexts. */
+export function tableUnderHeader(header: unknown): Table | undefined {
+  return tables.get(header as object)?.table;
+}

@@ -1,4 +1,4 @@
-import { DeserializationError } from "../../errors.ts";
+import { DeserializationError, type MessageContext } from "../../errors.ts";
 import { LF } from "../../bytes/ascii.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { charsetOf } from "../../framing/content_type.ts";
@@ -10,7 +10,7 @@ import type { TypeLike } from "../../types/type_like.ts";
 import { CsvFormat } from "./format.ts";
 import { CsvFramer } from "./framer.ts";
 import type { CsvReadingOptions } from "./options.ts";
-import { RowDetails, tableBehind } from "./row_details.ts";
+import { RowDetails, tableBehind, tableUnderHeader } from "./row_details.ts";
 import { split } from "./scanner.ts";
 
 /** Options for {@link CsvDeserializationSchema}. */
@@ -33,6 +33,11 @@ export class CsvDeserializationSchema<T> extends FormatSchema<T> {
   constructor(type: TypeLike<T>, options: CsvSchemaOptions<NoInfer<T>> = {}) {
     super(type, options);
     this.#format = new CsvFormat(super.getProducedType(), { ...options });
+  }
+
+  /** @internal The code of the delimiter that a row's stream was found to have. */
+  static delimiterOf({ header }: MessageContext): number | undefined {
+    return tableUnderHeader(header)?.dialect.delimiter;
   }
 
   /** Emits the record of each row in the frame. */

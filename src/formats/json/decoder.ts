@@ -27,7 +27,7 @@ export class JsonDecoder {
   /** A type that `isDerived` from a validator is only a shortcut: a message that does not fit it is read whole. */
   constructor(type: TypeInformation, isDerived = false) {
     this.#plain = isDerived ? orWhole(readerOf(type)) : readerOf(type);
-    this.#generic = type.shape.kind === "GENERIC";
+    this.#generic = type.shape.kind === "GENERIC" && readerOf(type) === readGeneric;
     this.#isDerived = isDerived;
     this.tape = tapeReaderOf(type);
   }

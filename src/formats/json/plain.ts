@@ -45,7 +45,7 @@ function buildReader(type: DataType): Read {
   if (isComposite(shape)) return recordReader(type, readerOf);
   switch (shape.kind) {
     case "GENERIC":
-      return readGeneric;
+      return (shape as { readJson?: Read }).readJson ?? readGeneric;
     case "NULLABLE": {
       const read = readerOf(shape.inner);
       return (cursor) => takeNull(cursor) ? null : read(cursor);

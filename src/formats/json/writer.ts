@@ -5,6 +5,7 @@ import { fieldGetters } from "../../types/composite.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { show } from "../../types/mismatch.ts";
 import { formatDecimal } from "../../text/numbers.ts";
+import { isRawJson } from "../../text/raw_json.ts";
 import { Row } from "../../types/row.ts";
 import { variantOf } from "../../types/choices.ts";
 import { restGetter } from "../../types/fields.ts";
@@ -151,6 +152,7 @@ function writeUntyped(value: unknown, depth: number): string {
       : `${value}`;
   }
   if (typeof value !== "object") throw new TypeError(`Cannot serialize: JSON cannot hold a ${typeof value}`);
+  if (isRawJson(value)) return value.rawJSON;
   if (depth >= MAX_DEPTH) throw new TypeError(`Cannot serialize: ${tooDeep().reason}`);
   if (value instanceof Date && Number.isNaN(+value)) throw new TypeError("Cannot serialize an invalid Date");
   if (value instanceof Uint8Array) return `"${toBase64(value)}"`;
