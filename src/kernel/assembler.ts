@@ -6,7 +6,7 @@ import { assembler } from "../types/composite.ts";
 import { TRAITS } from "../types/kinds.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { perType } from "../types/per_type.ts";
-import type { CollectionShape, CompositeShape, DataType, UnionShape } from "../types/shape.ts";
+import type { CollectionShape, CompositeShape, DataType, Shape, UnionShape } from "../types/shape.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { weightOf } from "../types/weights.ts";
 import { findWrapper, optionalOf, unwrap } from "../types/wrappers.ts";
@@ -41,8 +41,7 @@ const MAX_FIELDS = 200;
 export function assemblers(
   rawReader: (type: TypeInformation) => (position: number) => unknown,
 ): (type: TypeInformation) => Assemble {
-  // V8 treats a closure's constants as known, which it does not do for imports.
-  const { words, doubles, longs } = memory;
+  const { words } = memory;
   const assemblerOf = perType<number, void>(build);
   return assemblerOf;
 
@@ -55,116 +54,139 @@ export function assemblers(
     const read = rawReader(type);
     const raw: Assemble = (at) => read(words[at]);
     switch (slotOf(shape)[0]) {
-      case TEXT:
-        return (at) => words[at + 1] < RAW ? textOf(words[at], words[at + 1]) : raw(at);
-      case INTEGER:
-        return TRAITS[shape.kind].max
-          ? (at) => words[at + 1] < RAW ? words[at] : raw(at)
-          : (at) => words[at + 1] < RAW ? longs[at >> 1] : raw(at);
-      case WHOLE:
-      case FLOAT:
-        return (at) => words[at + 1] < RAW ? doubles[at >> 1] : raw(at);
-      case FLAG:
-        return (at) => words[at + 1] < RAW ? words[at] === 1 : raw(at);
-      case CHOICE: {
-        const choices = choicesOf(shape);
-        return (at) => words[at + 1] < RAW ? choices[words[at]] : raw(at);
-      }
       case UNION: {
         const variants = Array.from((shape as UnionShape).byTag.values(), (variant) => assemblerOf(variant));
         return (at) => words[at + 1] < RAW ? variants[words[at + 1]](at) : raw(at);
       }
       case LIST:
-        return list(shape as CollectionShape, raw);
+        return listAssembler(shape as CollectionShape, assemblerOf((shape as CollectionShape).element), raw);
       case RECORD:
       case TUPLE:
         return record(shape as CompositeShape, raw);
     }
-    return raw;
-  }
-
-  function list(shape: CollectionShape, raw: Assemble): Assemble {
-    const element = assemblerOf(shape.element);
-    const ofFloats = slotOf(shape.element.shape)[0] === FLOAT;
-    // A set or a typed array weighs far more than its one slot on the tape.
-    const weight = weightOf({ shape }) - ARRAY;
-    return (at) => {
-      const count = words[at + 1];
-      if (count >= RAW) return raw(at);
-      if (weight > 0) charge(weight);
-      // V8 learns what the arrays from each place hold, and keeps numbers unboxed only if all do.
-      const elements = ofFloats ? new Array(count) : new Array(count);
-      for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {
-        if (ofFloats && words[next + 1] < RAW) elements[i] = doubles[next >> 1];
-        else if (isMismatch(elements[i] = element(next))) return elements[i].under(i);
-      }
-      return collectionOf(shape, elements);
-    };
+    return scalarAssembler(shape, raw);
   }
 
   function record(shape: CompositeShape, raw: Assemble): Assemble {
-    const { fields, positional } = shape;
-    const parts = fields.map((field): Assemble => {
+    const parts = shape.fields.map((field): Assemble => {
       const part = assemblerOf(field.type);
       const optional = optionalOf(field.type);
       if (!optional) return part;
       if (optional.fallback === undefined) return (at) => words[at + 1] === ABSENT ? undefined : part(at);
       return (at) => words[at + 1] === ABSENT ? absentValue(field) : part(at);
     });
-    const assemble = assembler(shape);
-    const finish = (values: unknown[]) => {
-      const bad = values.findIndex(isMismatch);
-      return bad < 0
-        ? assemble(values)
-        : (values[bad] as Mismatch).under(positional ? bad : fields[bad].wireName);
-    };
-    return isPlainObject(shape) && fields.length <= MAX_FIELDS && generate(shape, parts, raw, finish) ||
-      ((at) => {
-        if (words[at + 1] >= RAW) return raw(at);
-        const values = new Array(parts.length);
-        for (let i = 0; i < parts.length; i++) values[i] = parts[i](words[at] + 2 * i);
-        return finish(values);
-      });
+    const usual = shape.fields.map(({ type }) =>
+      findWrapper(type, "LAZY", "CHECKED", "VALIDATED") ? undefined : unwrap(type).shape
+    );
+    return recordAssembler(shape, parts, usual, raw);
   }
+}
 
-  /** The same as the loop in `record`, but V8 then sees one function at each call, and one name at each store. */
-  function generate(
-    shape: CompositeShape,
-    parts: Assemble[],
-    raw: Assemble,
-    finish: unknown,
-  ): Assemble | undefined {
-    const code = new GeneratedCode();
-    const tape = code.constant(words);
-    const reads = shape.fields.map(({ type }, n) => {
-      const [first, second] = [0, 1].map((word) => `${tape}[at + ${2 * n + word}]`);
-      const usual = usualSource(code, type, first, second, `(at >> 1) + ${n}`);
-      const any = `if (${code.constant(isMismatch)}(f${n} = ${code.constant(parts[n])}(at + ${
-        2 * n
-      }))) fits = false;`;
-      return usual ? `if (${second} < ${RAW}) f${n} = ${usual}; else ${any}` : any;
+/** For a slot of the kind that `slotOf` gives. `raw` takes any with a marker. */
+export function scalarAssembler(shape: Shape, raw: Assemble): Assemble {
+  // V8 treats a closure's constants as known, which it does not do for imports.
+  const { words, doubles, longs } = memory;
+  switch (slotOf(shape)[0]) {
+    case TEXT:
+      return (at) => words[at + 1] < RAW ? textOf(words[at], words[at + 1]) : raw(at);
+    case INTEGER:
+      return TRAITS[shape.kind].max
+        ? (at) => words[at + 1] < RAW ? words[at] : raw(at)
+        : (at) => words[at + 1] < RAW ? longs[at >> 1] : raw(at);
+    case WHOLE:
+    case FLOAT:
+      return (at) => words[at + 1] < RAW ? doubles[at >> 1] : raw(at);
+    case FLAG:
+      return (at) => words[at + 1] < RAW ? words[at] === 1 : raw(at);
+    case CHOICE: {
+      const choices = choicesOf(shape);
+      return (at) => words[at + 1] < RAW ? choices[words[at]] : raw(at);
+    }
+  }
+  return raw;
+}
+
+/** The kernel must have written the elements as `slotOf` says, unless their type has a wrapper. */
+export function listAssembler(shape: CollectionShape, element: Assemble, raw: Assemble): Assemble {
+  const { words, doubles } = memory;
+  const ofFloats = slotOf(shape.element.shape)[0] === FLOAT;
+  // A set or a typed array weighs far more than its one slot on the tape.
+  const weight = weightOf({ shape }) - ARRAY;
+  return (at) => {
+    const count = words[at + 1];
+    if (count >= RAW) return raw(at);
+    if (weight > 0) charge(weight);
+    // V8 learns what the arrays from each place hold, and keeps numbers unboxed only if all do.
+    const elements = ofFloats ? new Array(count) : new Array(count);
+    for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {
+      if (ofFloats && words[next + 1] < RAW) elements[i] = doubles[next >> 1];
+      else if (isMismatch(elements[i] = element(next))) return elements[i].under(i);
+    }
+    return collectionOf(shape, elements);
+  };
+}
+
+/** `usual` has the shape of each field whose part is that of `scalarAssembler` for a slot with no marker. */
+export function recordAssembler(
+  shape: CompositeShape,
+  parts: Assemble[],
+  usual: (Shape | undefined)[],
+  raw: Assemble,
+): Assemble {
+  const { words } = memory;
+  const { fields, positional } = shape;
+  const assemble = assembler(shape);
+  const finish = (values: unknown[]) => {
+    const bad = values.findIndex(isMismatch);
+    return bad < 0
+      ? assemble(values)
+      : (values[bad] as Mismatch).under(positional ? bad : fields[bad].wireName);
+  };
+  return isPlainObject(shape) && fields.length <= MAX_FIELDS && generate(shape, parts, usual, raw, finish) ||
+    ((at) => {
+      if (words[at + 1] >= RAW) return raw(at);
+      const values = new Array(parts.length);
+      for (let i = 0; i < parts.length; i++) values[i] = parts[i](words[at] + 2 * i);
+      return finish(values);
     });
-    const values = parts.map((_, n) => `f${n}`);
-    return code.compile(
-      code.define(shape, "at", () =>
-        `if (${tape}[at + 1] >= ${RAW}) return ${code.constant(raw)}(at);
+}
+
+/** The same as the loop in `recordAssembler`, but V8 then sees one function at each call, and one name at each store. */
+function generate(
+  shape: CompositeShape,
+  parts: Assemble[],
+  usual: (Shape | undefined)[],
+  raw: Assemble,
+  finish: unknown,
+): Assemble | undefined {
+  const code = new GeneratedCode();
+  const tape = code.constant(memory.words);
+  const reads = usual.map((scalar, n) => {
+    const [first, second] = [0, 1].map((word) => `${tape}[at + ${2 * n + word}]`);
+    const value = scalar && usualSource(code, scalar, first, second, `(at >> 1) + ${n}`);
+    const any = `if (${code.constant(isMismatch)}(f${n} = ${code.constant(parts[n])}(at + ${
+      2 * n
+    }))) fits = false;`;
+    return value ? `if (${second} < ${RAW}) f${n} = ${value}; else ${any}` : any;
+  });
+  const values = parts.map((_, n) => `f${n}`);
+  return code.compile(
+    code.define(shape, "at", () =>
+      `if (${tape}[at + 1] >= ${RAW}) return ${code.constant(raw)}(at);
       let fits = true, ${values}; at = ${tape}[at]; ${reads.join("")}
       if (!fits) return ${code.constant(finish)}([${values}]);
       ${code.record(shape.fields.map(({ name }) => name))} return record;`),
-    );
-  }
+  );
 }
 
 /** Source for the value of a scalar's slot that holds no marker, given its words and its index in eights. */
 function usualSource(
   code: GeneratedCode,
-  type: TypeInformation,
+  shape: Shape,
   first: string,
   second: string,
   eighth: string,
 ): string | undefined {
-  if (findWrapper(type, "LAZY", "CHECKED", "VALIDATED")) return;
-  const { shape } = unwrap(type);
   switch (slotOf(shape)[0]) {
     case TEXT:
       return `${code.constant(textOf)}(${first}, ${second})`;

@@ -32,10 +32,13 @@ export type Spell = (name: Literal) => string;
 /** A name, the type of what follows it, and whether a record must have it. */
 type Entry = readonly [name: Literal, child?: TypeInformation, required?: boolean];
 
+/** The address of the node for each type, or for whatever else a format writes its tables from. */
+export type Nodes = WeakMap<object, number>;
+
 const encoder = /* @__PURE__ */ new TextEncoder();
 let top = TABLES;
-/** The address of each type's node, for each format. When the memory is full, all are dropped at once. */
-let written = /* @__PURE__ */ new Map<Spell, WeakMap<TypeInformation, number>>();
+/** Those of each format. When the memory is full, all are dropped at once. */
+let written = /* @__PURE__ */ new Map<object, Nodes>();
 
 export function dropTables(): void {
   top = TABLES;
@@ -44,10 +47,15 @@ export function dropTables(): void {
 
 /** The address of the type's table, which lasts until the next call; or 0 if it cannot be written. */
 export function tableOf(type: TypeInformation, spell: Spell): number {
+  return writeTable(spell, (nodes) => nodeOf(type, spell, nodes));
+}
+
+/** The same for any table. `write` is given the nodes that are already there for its `format`. */
+export function writeTable(format: object, write: (nodes: Nodes) => number): number {
   for (let tries = 2; tries--; dropTables()) {
-    if (!written.has(spell)) written.set(spell, new WeakMap());
+    if (!written.has(format)) written.set(format, new WeakMap());
     try {
-      return nodeOf(type, spell, written.get(spell)!);
+      return write(written.get(format)!);
     } catch {
       // It is too large or too deep, or a LAZY type names one that is not initialised yet.
     }
@@ -55,7 +63,7 @@ export function tableOf(type: TypeInformation, spell: Spell): number {
   return 0;
 }
 
-function nodeOf(type: TypeInformation, spell: Spell, nodes: WeakMap<TypeInformation, number>): number {
+export function nodeOf(type: TypeInformation, spell: Spell, nodes: Nodes): number {
   return nodes.get(type) ?? writeType(unwrap(type));
 
   function writeType(bare: TypeInformation): number {
@@ -112,13 +120,13 @@ function takeNode(count: number, kind: number, limit = 0): number {
 }
 
 /** The address of that many zeros, aligned for a double. */
-function take(length: number): number {
+export function take(length: number): number {
   const start = top;
   if ((top += length + 7 & ~7) > TAPE) throw new RangeError();
   bytes.fill(0, start, top);
   return start;
 }
 
-function setWord(address: number, value: number): void {
+export function setWord(address: number, value: number): void {
   words[address / 4] = value;
 }

@@ -3,9 +3,8 @@ import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Frame } from "../framing/frame.ts";
 import { ALONE } from "../framing/layouts.ts";
 import { Mismatch } from "../types/mismatch.ts";
-import type { TypeInformation } from "../types/type_information.ts";
 import { charge, rewind, room } from "../weight.ts";
-import { type Assemble, assemblers } from "./assembler.ts";
+import type { Assemble } from "./assembler.ts";
 import {
   INPUT,
   MAX_INPUT,
@@ -17,17 +16,21 @@ import {
 } from "./layout.ts";
 import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
 import { emptyPools, fillPools } from "./pools.ts";
-import { dropTables, type Spell, tableOf } from "./table.ts";
+import { dropTables } from "./table.ts";
 
 /** What one slot of the tape usually becomes, and the most that it can, in bytes. RAW values charge for themselves. */
 const SLOT_WEIGHT = 32;
 const MAX_SLOT_WEIGHT = 512;
 
-/** What the shared parts need to know of a format. */
-export interface KernelFormat {
-  readonly kernel?: Kernel;
-  readonly spell: Spell;
-  readonly assemblerOf: (type: TypeInformation) => Assemble;
+/** How a kernel reads one kind of message. */
+export interface Plan {
+  readonly kernel: Kernel;
+  /** A bit for each of the layouts that the kernel knows. */
+  readonly layouts: number;
+  /** Gives the address of its table, or 0 if that cannot be written. */
+  table(): number;
+  /** Makes the value of a message's entry. */
+  readonly assemble: Assemble;
 }
 
 /** Who has the tape. User code runs while it is read, and what that decodes must go by the plain decoder. */
@@ -40,31 +43,25 @@ let entry = 0;
 /** What went wrong in an `attempt` on it. */
 let failure: { value?: Mismatch; error?: unknown } | undefined;
 
-/** `rawReader` gives the plain reader of a type, which reads at a position in the frame's buffer. */
-export function kernelFormat(
-  kernel: Kernel | undefined,
-  spell: Spell,
-  rawReader: (type: TypeInformation) => (frame: Frame, at: number) => unknown,
-): KernelFormat {
-  const assemblerOf = assemblers((type) => {
-    const read = rawReader(type);
-    return (position) => read(message!, origin + position);
-  });
-  return { kernel, spell, assemblerOf };
+/** For a plain reader of RAW values: the frame that holds those of the message whose turn it is. */
+export function frameOnTape(): Frame {
+  return message!;
+}
+
+/** Where a position in the kernel's input lies in that frame's buffer. */
+export function inBuffer(position: number): number {
+  return origin + position;
 }
 
 export class TapeReader {
-  readonly #format: KernelFormat;
-  readonly #type: TypeInformation;
+  readonly #plan: Plan;
   readonly #assemble: Assemble;
   /** False once the type has turned out to have no table. */
   #usable = true;
 
-  /** The format must have its kernel. */
-  constructor(format: KernelFormat, type: TypeInformation) {
-    this.#format = format;
-    this.#type = type;
-    this.#assemble = format.assemblerOf(type);
+  constructor(plan: Plan) {
+    this.#plan = plan;
+    this.#assemble = plan.assemble;
   }
 
   /** The message's value or mismatch; or `undefined` to give up, which it does before any user code has run. */
@@ -110,12 +107,12 @@ export class TapeReader {
     maxBytes: number,
     most: number,
   ): number {
-    if (borrower || !this.#usable) return 0;
-    const table = tableOf(this.#type, this.#format.spell);
+    if (borrower || !this.#usable || !(this.#plan.layouts >> layout & 1)) return 0;
+    const table = this.#plan.table();
     if (!(this.#usable = table > 0)) return 0;
     bytes.set(buffer.bytes.subarray(start, end), INPUT);
     try {
-      const count = this.#format.kernel!(table, end - start, layout, Math.min(maxBytes, MAX_INPUT), most);
+      const count = this.#plan.kernel(table, end - start, layout, Math.min(maxBytes, MAX_INPUT), most);
       if (!count) return 0;
       fillPools();
       borrower = this;
