@@ -54,9 +54,10 @@ export class HeaderAgain {
   }
 
   #compareTexts(cells: Cells, afterMark: boolean): "same" | "moved" | undefined {
-    // Quotes on the first cell alone are how a writer says that these words are values.
-    const setApart = cells.isQuoted(0) && (cells.count === 1 || !cells.isQuoted(1)) && !this.#opensWithQuote;
-    if (cells.fault || (setApart && !afterMark)) return;
+    // Quotes that the header lacks are how a writer says that these words are values, unless it quotes all.
+    if (cells.fault || (cells.isQuoted(0) && !this.#opensWithQuote && !afterMark && !quotesAll(cells))) {
+      return;
+    }
     if (!afterMark && !this.#known.has(simplify(cells.title(0)))) return;
 
     const texts = Array.from({ length: cells.filled }, (_, cell) => cells.title(cell));
@@ -85,6 +86,12 @@ export class HeaderAgain {
     }
     return hash;
   }
+}
+
+/** Whether each of several cells has quotes, and none has them for the spaces around its text. */
+function quotesAll(cells: Cells): boolean {
+  const isTrim = (cell: number) => cells.title(cell) !== "\ufffd" && cells.title(cell) === cells.text(cell);
+  return cells.count > 1 && cells.every((cell) => cells.isQuoted(cell) && isTrim(cell));
 }
 
 function sameTexts(a: readonly string[], b: readonly string[]): boolean {

@@ -42,6 +42,7 @@ Deno.test("A second CSV header in another order ends the stream", async () => {
     }
   }
   assertEquals((await recordsOf('from,to\nto,to\nto,B\n"to",from\n', Trip)).length, 3);
+  assertEquals(await recordsOf('from,to\n"to"," from"\n', Trip), [{ from: "to", to: " from" }]);
   assertEquals((await recordsOf("0,1\n1,0\n0,1\n", GENERIC)).length, 2);
 });
 
