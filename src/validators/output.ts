@@ -104,8 +104,7 @@ function partsOutput(
   }
   if (getter) return write((getter as (value: unknown) => StandardSchema)(record), record);
   if (type.startsWith("intersect")) {
-    const sides = (options ?? [left!, right!]).map((side) => write(side, record));
-    return isObject(record) ? Object.assign({}, ...sides) : sides[0];
+    return (options ?? [left!, right!]).map((side) => write(side, record)).reduce(merged);
   }
   if (options) {
     // A bare transform takes any record, so it must not come before an option that names the fields.
@@ -130,6 +129,19 @@ function partsOutput(
   }
   const entries = containerOutput(form, record as Record<string, unknown>, write);
   return form.is === "array" ? entries.map(([, value]) => value) : Object.fromEntries(entries);
+}
+
+/** The fields that either side of an intersection has kept, at any depth. */
+function merged(left: unknown, right: unknown): unknown {
+  if (left === right) return left;
+  if (Array.isArray(left) && Array.isArray(right)) return left.map((held, i) => merged(held, right[i]));
+  if (!hasFields(left) || !hasFields(right)) return left === undefined ? right : left;
+  const shared = Object.keys(right).filter((name) => Object.hasOwn(left, name));
+  return {
+    ...left,
+    ...right,
+    ...Object.fromEntries(shared.map((name) => [name, merged(left[name], right[name])])),
+  };
 }
 
 function containerOutput(

@@ -197,3 +197,14 @@ Deno.test("a JSON Schema with no plain type writes only the fields that it names
   const open = typeFromJsonSchema({ ...user, additionalProperties: { type: "string" } });
   assertEquals(json(open, record), JSON.stringify(record));
 });
+
+Deno.test("an intersection with a transform writes the nested fields of both sides", () => {
+  const side = (name: string) => {
+    const user = z.object({ [name]: z.string().transform(same) });
+    return z.object({ user, all: z.array(user) });
+  };
+  const named = { id: "1", name: "Ann" };
+  const user = { ...named, passwordHash: "x" };
+  const written = json(side("id").and(side("name")), { user, all: [user] });
+  assertEquals(JSON.parse(written), { user: named, all: [named] });
+});
