@@ -224,7 +224,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
     const batch = this.#batch;
     if (batch.records.length > 0 && !this.interrupted) {
-      this.#batch = new Batch<T>(batch.records.length);
+      this.#batch = new Batch<T>(Math.min(batch.records.length, MAX_BATCH_RECORDS));
       return batch;
     }
     this.#options.signal?.removeEventListener("abort", this.#abort);
