@@ -35,7 +35,7 @@ import {
 
 const NULL_STEP: Step = { read: readNull };
 /** With its closures, and the code that is generated from it. */
-const STEP_WEIGHT = 1024;
+const STEP_WEIGHT = 384;
 
 /** The plain decoder for these three. */
 export function resolve(writer: Node, reader: Node, type: TypeInformation): Step {

@@ -21,7 +21,8 @@ export async function send(
   framing?: Framing,
 ): Promise<Answer> {
   const sink = (records: unknown[]) => new Promise((done) => setTimeout(() => done(records.length), 5));
-  const app = new Hono().post("/heavy", ingest(schema, { sink, framing })).post("/ordinary", ordinary);
+  const app = new Hono().post("/heavy", ingest(schema, { sink, framing, batch: { maxRecords: 100_000 } }))
+    .post("/ordinary", ordinary);
   await using server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, app.fetch);
   const post = (path: string, init: RequestInit) =>
     fetch(`http://127.0.0.1:${server.addr.port}${path}`, { method: "POST", ...init });
