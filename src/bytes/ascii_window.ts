@@ -20,9 +20,6 @@ interface Source {
 }
 
 export class AsciiWindow {
-  /** The end of the message being read, where a zero stands in for the byte `fenced`; otherwise -1. */
-  fenceAt = -1;
-  fenced = 0;
   #from = 0;
   #to = 0;
   #text = "";
@@ -54,16 +51,8 @@ export class AsciiWindow {
     return this.#copy.slice(start - this.#copyFrom, end - this.#copyFrom);
   }
 
-  /** The first line feed from `from` on, or else the end of the window. Strings are searched faster than bytes. */
-  findLineFeed(source: Source, from: number): number {
-    if (from >= this.#to || from < this.#from) this.#moveTo(source, from);
-    const at = this.#text.indexOf("\n", from - this.#from);
-    return at < 0 ? this.#to : at + this.#from;
-  }
-
   #moveTo({ bytes, end }: Source, from: number): void {
     const range = bytes.subarray(this.#from = from, this.#to = Math.min(end, from + WINDOW_BYTES));
-    if (this.fenceAt >= 0) bytes[this.fenceAt] = this.fenced;
     if (this.#toMask === 0 && (this.#text = decoder.decode(range)).length !== range.length) {
       this.#toMask = MASKED_WINDOWS;
     }
@@ -71,7 +60,6 @@ export class AsciiWindow {
       this.#toMask--;
       this.#text = decodeMasked(range);
     }
-    if (this.fenceAt >= 0) bytes[this.fenceAt] = 0;
   }
 }
 

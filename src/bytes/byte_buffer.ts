@@ -1,6 +1,4 @@
-import { LF } from "./ascii.ts";
-import { AsciiWindow } from "./ascii_window.ts";
-import { SHORT_TEXT, shortAscii, shortUtf8 } from "./short_text.ts";
+import type { AsciiWindow } from "./ascii_window.ts";
 import { decodeUtf8 } from "./utf8.ts";
 
 /** Spare bytes after the data, so that a scanner can read a word at a time without checking for the end. */
@@ -25,7 +23,11 @@ export class ByteBuffer {
   end = 0;
   /** The offset of `bytes[0]` in the stream. */
   base = 0;
-  readonly #window = new AsciiWindow();
+  /** @internal Some of the bytes as text, for the formats that use `quick_text.ts`. */
+  window: AsciiWindow | undefined = undefined;
+  /** Where a zero stands in for the byte `#fenced`. */
+  #fenceAt = -1;
+  #fenced = 0;
 
   /** How many bytes are not consumed. */
   get length(): number {
@@ -47,7 +49,7 @@ export class ByteBuffer {
   put(chunk: Uint8Array): void {
     this.bytes.set(chunk, this.end);
     this.end += chunk.length;
-    this.#window.clear();
+    this.window?.clear();
   }
 
   /** @internal How large the storage will be once `extra` more bytes are appended. */
@@ -64,7 +66,7 @@ export class ByteBuffer {
   shrink(above: number = LARGE): void {
     if (this.bytes.length <= above || this.length * 8 >= this.bytes.length) return;
     this.#moveTo(this.length * 2 + PADDING);
-    this.#window.release();
+    this.window?.release();
   }
 
   /** Where `byte` first occurs in `bytes[from..end)`, or -1. */
@@ -83,12 +85,6 @@ export class ByteBuffer {
     return -1;
   }
 
-  /** @internal The same as `indexOf(LF)`, but faster where the line will be read as text. */
-  indexOfLineFeed(): number {
-    const at = this.#window.findLineFeed(this, this.start);
-    return at < this.end && this.bytes[at] === LF ? at : this.indexOf(LF, at);
-  }
-
   /** Whether `bytes[start..end)` begins with `prefix`. */
   startsWith(prefix: ArrayLike<number>, start: number = this.start, end: number = this.end): boolean {
     if (end - start < prefix.length) return false;
@@ -98,37 +94,19 @@ export class ByteBuffer {
 
   /** `bytes[start..end)` as UTF-8 text. Throws a `malformed` error if it is not. */
   text(start: number, end: number): string {
-    const { bytes, view } = this;
-    if (end - start <= SHORT_TEXT) {
-      return shortAscii(bytes, start, end) ?? shortUtf8(bytes, start, end) ??
-        decodeUtf8(bytes.subarray(start, end));
-    }
-    let bits = 0;
-    let i = start;
-    for (; i + 4 <= end; i += 4) bits |= view.getInt32(i, true);
-    for (; i < end; i++) bits |= bytes[i];
-    return (bits & 0x80808080) === 0 ? this.ascii(start, end) : decodeUtf8(bytes.subarray(start, end));
-  }
-
-  /**
-   * `bytes[start..end)` as text, where they are known to be ASCII. The string may share a small copy with later
-   * ones that end by `shareUntil`, and keeps nothing else alive.
-   */
-  ascii(start: number, end: number, shareUntil: number = this.#window.fenceAt): string {
-    return this.#window.read(this, start, end, shareUntil);
+    return decodeUtf8(this.bytes.subarray(start, end));
   }
 
   /** @internal Puts a zero at `at` until `lowerFence`, so that a text scanner stops there by itself. */
   raiseFence(at: number): void {
-    this.#window.fenceAt = at;
-    this.#window.fenced = this.bytes[at];
+    this.#fenceAt = at;
+    this.#fenced = this.bytes[at];
     this.bytes[at] = 0;
   }
 
   /** @internal */
   lowerFence(): void {
-    this.bytes[this.#window.fenceAt] = this.#window.fenced;
-    this.#window.fenceAt = -1;
+    this.bytes[this.#fenceAt] = this.#fenced;
   }
 
   #needsRoom(extra: number): boolean {

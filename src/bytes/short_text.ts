@@ -2,14 +2,14 @@
 
 export const SHORT_TEXT = 64;
 /** Where a string's code units are gathered for `textOfUnits`. */
-export const units: number[] = [];
+const units: number[] = [];
 /** An array of each length, since `apply` takes a whole one and resizing it is slow. */
 const argumentLists: number[][] = [];
 
 const listOf = (length: number): number[] => argumentLists[length] ??= Array.from({ length }, () => 0);
 
 /** The first `count` of `units` as a string. */
-export function textOfUnits(count: number): string {
+function textOfUnits(count: number): string {
   const list = listOf(count);
   for (let i = 0; i < count; i++) list[i] = units[i];
   return String.fromCharCode.apply(null, list);

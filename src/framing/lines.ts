@@ -71,7 +71,7 @@ class LineFramer implements Framer {
         return found;
       }
       const { bytes, start } = input;
-      const feed = this.#scanned ? input.indexOf(LF, start + this.#scanned) : input.indexOfLineFeed();
+      const feed = input.indexOf(LF, start + this.#scanned);
       const next = feed < 0 ? input.end : feed + 1;
       let end = feed < 0 ? input.end : feed;
       if (end > start && bytes[end - 1] === CR) end--;

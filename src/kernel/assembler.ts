@@ -3,14 +3,16 @@
 import { absentValue } from "../types/check.ts";
 import { collectionOf } from "../types/collections.ts";
 import { assembler } from "../types/composite.ts";
+import { OpenObject, putInMap } from "../types/keyed.ts";
 import { TRAITS } from "../types/kinds.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { perType } from "../types/per_type.ts";
 import type { CollectionShape, CompositeShape, DataType, Shape, UnionShape } from "../types/shape.ts";
 import type { TypeInformation } from "../types/type_information.ts";
+import { Types } from "../types/types.ts";
 import { weightOf } from "../types/weights.ts";
 import { findWrapper, optionalOf, unwrap } from "../types/wrappers.ts";
-import { ARRAY, charge } from "../weight.ts";
+import { ARRAY, charge, TABLE } from "../weight.ts";
 import { GeneratedCode, isPlainObject } from "./generated_code.ts";
 import {
   ABSENT,
@@ -20,6 +22,7 @@ import {
   INTEGER,
   LIST,
   NULL,
+  PAIRS,
   RAW,
   RECORD,
   TEXT,
@@ -60,11 +63,37 @@ export function assemblers(
       }
       case LIST:
         return listAssembler(shape as CollectionShape, assemblerOf((shape as CollectionShape).element), raw);
+      case PAIRS:
+        return pairs(shape.kind === "MAP", (shape as { value: TypeInformation }).value, raw);
       case RECORD:
       case TUPLE:
         return record(shape as CompositeShape, raw);
     }
     return scalarAssembler(shape, raw);
+  }
+
+  function pairs(asMap: boolean, valueType: TypeInformation, raw: Assemble): Assemble {
+    const [keyAt, valueAt] = [assemblerOf(Types.STRING), assemblerOf(valueType)];
+    return (at) => {
+      if (words[at + 1] >= RAW) return raw(at);
+      charge(TABLE);
+      const table = asMap ? new Map() : new OpenObject();
+      let fits = true;
+      for (let left = words[at + 1], next = words[at]; left > 0; left -= 2, next = words[next + 2]) {
+        const key = keyAt(next) as string;
+        const value = valueAt(next = words[next + 2]);
+        if (isMismatch(value)) {
+          value.under(key);
+          fits = false;
+        }
+        if (table instanceof Map) putInMap(table, key, value);
+        else table.put(key, value);
+      }
+      const made = table instanceof Map ? table : table.fields;
+      // A mismatch waits until now, since the last of two equal keys wins.
+      return !fits && (made instanceof Map ? [...made.values()] : Object.values(made)).find(isMismatch) ||
+        made;
+    };
   }
 
   function record(shape: CompositeShape, raw: Assemble): Assemble {
@@ -146,7 +175,11 @@ export function recordAssembler(
     ((at) => {
       if (words[at + 1] >= RAW) return raw(at);
       const values = new Array(parts.length);
-      for (let i = 0; i < parts.length; i++) values[i] = parts[i](words[at] + 2 * i);
+      for (let i = 0; i < parts.length; i++) {
+        values[i] = parts[i](words[at] + 2 * i);
+        // As in the plain decoders, a tuple's first mismatch is the last thing that is read of it.
+        if (positional && isMismatch(values[i])) break;
+      }
       return finish(values);
     });
 }

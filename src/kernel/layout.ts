@@ -32,7 +32,7 @@ export const MAX_NESTING = 64;
 export const NODE_COUNT = 4;
 /** The greatest magnitude of a number. */
 export const NODE_LIMIT = 8;
-/** A list's element. For a union, a record with the tag as its one field. */
+/** A list's element, or the value in a pair. For a union, a record with the tag as its one field. */
 export const NODE_CHILD = 16;
 /** Whether a key that the record does not name makes it RAW. */
 export const NODE_CLOSED = 20;
@@ -74,10 +74,12 @@ export const OPAQUE = 7;
 export const RECORD = 8;
 /** The first of a slot for each of the variant's fields | which variant */
 export const UNION = 9;
+/** As a LIST, whose elements are a key and its value in turn. The key's node is the child of the one entry. */
+export const PAIRS = 10;
 /** As a RECORD, but its fields go by position. */
-export const TUPLE = 10;
+export const TUPLE = 11;
 /** The first element | how many. An element is two slots: its value, and then the next element | nothing. */
-export const LIST = 11;
+export const LIST = 12;
 
 // Any slot may hold a marker in its second word instead. No value has one there, as a double would be NaN.
 

@@ -1,7 +1,20 @@
 // What the table and the assembler must agree on: how each type lies in a slot of the tape.
 import { isCollection, isComposite, TRAITS } from "../types/kinds.ts";
 import type { Literal, Shape } from "../types/shape.ts";
-import { CHOICE, FLAG, FLOAT, INTEGER, LIST, OPAQUE, RECORD, TEXT, TUPLE, UNION, WHOLE } from "./layout.ts";
+import {
+  CHOICE,
+  FLAG,
+  FLOAT,
+  INTEGER,
+  LIST,
+  OPAQUE,
+  PAIRS,
+  RECORD,
+  TEXT,
+  TUPLE,
+  UNION,
+  WHOLE,
+} from "./layout.ts";
 
 /** Each is a little less than the type holds, and what lies between is RAW. */
 const MAX_FLOAT = 3.4e38;
@@ -21,6 +34,10 @@ export function slotOf(shape: Shape): [kind: number, limit?: number] {
       return [CHOICE];
     case "UNION":
       return [UNION];
+    case "RECORD":
+      return [PAIRS];
+    case "MAP":
+      return [shape.key.shape.kind === "STRING" ? PAIRS : OPAQUE];
     case "SAFE_LONG":
       return [WHOLE, max];
     case "FLOAT":

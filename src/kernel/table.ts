@@ -2,6 +2,7 @@
 import { isCollection, isComposite } from "../types/kinds.ts";
 import type { Literal } from "../types/shape.ts";
 import type { TypeInformation } from "../types/type_information.ts";
+import { Types } from "../types/types.ts";
 import { optionalOf, unwrap } from "../types/wrappers.ts";
 import {
   BUCKET_COUNT,
@@ -19,6 +20,7 @@ import {
   NODE_ENTRIES,
   NODE_LIMIT,
   NODE_REQUIRED,
+  PAIRS,
   RECORD,
   TABLES,
   TAPE,
@@ -70,16 +72,22 @@ export function nodeOf(type: TypeInformation, spell: Spell, nodes: Nodes): numbe
     let node = nodes.get(bare);
     if (node) return nodes.set(type, node), node;
     const { shape } = bare;
+    const slot = slotOf(shape);
     const entries: Entry[] = shape.kind === "UNION"
       ? [...shape.byTag]
       : isComposite(shape)
       ? shape.fields.map((field) => [field.wireName, field.type, !optionalOf(field.type)])
+      : slot[0] === PAIRS
+      ? [["", Types.STRING]]
       : choicesOf(shape).map((name) => [name]);
-    node = takeNode(entries.length, ...slotOf(shape));
+    node = takeNode(entries.length, ...slot);
     nodes.set(type, node).set(bare, node);
     writeEntries(node, entries);
     if (isComposite(shape) && shape.rest) setWord(node + NODE_CLOSED, 1);
     if (isCollection(shape)) setWord(node + NODE_CHILD, nodeOf(shape.element, spell, nodes));
+    if (shape.kind === "RECORD" || shape.kind === "MAP") {
+      setWord(node + NODE_CHILD, nodeOf(shape.value, spell, nodes));
+    }
     if (shape.kind === "UNION") {
       const tag = takeNode(1, RECORD);
       writeEntries(tag, [[shape.wireTag]]);

@@ -1,3 +1,4 @@
+import { textIn } from "../../bytes/quick_text.ts";
 import { DeserializationError } from "../../errors.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
@@ -100,7 +101,7 @@ export class DatumInput {
 
   string(): string {
     const start = this.take(this.length());
-    return this.buffer.text(start, this.at);
+    return textIn(this.buffer, start, this.at);
   }
 
   /** Reads the length of the bytes that follow, which are all there. */

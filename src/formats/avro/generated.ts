@@ -4,6 +4,7 @@
 //
 // It may read past the end of its datum, which its caller finds out from where the input stops. Every loop and
 // length is checked against that end first.
+import { textIn } from "../../bytes/quick_text.ts";
 import { GeneratedCode } from "../../kernel/generated_code.ts";
 import { charge, ELEMENT, FIRST_PUSH, SLOT } from "../../weight.ts";
 import type { Read } from "./datum_input.ts";
@@ -129,7 +130,7 @@ class ReaderWriter extends GeneratedCode {
       case readString: {
         const ascii = this.define(asciiFunction, "bytes, start, length", asciiFunction);
         return `if (${ONE_BYTE_COUNT} && (b = i + 1 + (a >> 1)) <= input.end) {
-            ${target} = ${ascii}(bytes, i + 1, a >> 1) ?? input.buffer.text(i + 1, b);
+            ${target} = ${ascii}(bytes, i + 1, a >> 1) ?? ${this.constant(textIn)}(input.buffer, i + 1, b);
             weight += a >> 1;
             i = b;
           } else { ${plain} }`;

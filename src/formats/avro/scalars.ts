@@ -1,4 +1,5 @@
 // The readers of single values: Avro's promotions, wherever they lose nothing.
+import { textIn } from "../../bytes/quick_text.ts";
 import { textParser } from "../../types/from_text.ts";
 import { isScalar, TRAITS } from "../../types/kinds.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
@@ -21,7 +22,7 @@ export const readDouble: Read = (input) => input.double();
 export function readString(input: DatumInput): string {
   const length = input.length();
   charge(length);
-  const text = input.buffer.text(input.take(length), input.at);
+  const text = textIn(input.buffer, input.take(length), input.at);
   // One character above Latin-1 makes V8 keep two bytes for every character.
   if (text.length < length) charge(Math.max(0, 2 * text.length - length));
   return text;

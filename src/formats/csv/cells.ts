@@ -1,3 +1,4 @@
+import { asciiIn } from "../../bytes/quick_text.ts";
 import { SPACE, TAB } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { DeserializationError } from "../../errors.ts";
@@ -105,7 +106,7 @@ export class Cells {
     const { spans, buffer } = this;
     const at = cell * SPAN;
     if (spans[at + 2] & NOT_ASCII) return this.dialect.encoding.text(buffer, spans[at], spans[at + 1]);
-    return buffer.ascii(spans[at], spans[at + 1], buffer.end);
+    return asciiIn(buffer, spans[at], spans[at + 1], buffer.end);
   }
 
   text(cell: number): string {

@@ -1,5 +1,6 @@
 // Rows and cells are found in the bytes as they came, so that positions and an error's bytes are the file's
 // own. Only the cells that are wanted become text.
+import { textIn } from "../../bytes/quick_text.ts";
 import { DeserializationError } from "../../errors.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 
@@ -41,7 +42,7 @@ export class Encoding {
 
   text(buffer: ByteBuffer, start: number, end: number): string {
     try {
-      if (this.name === "utf-8") return buffer.text(start, end);
+      if (this.name === "utf-8") return textIn(buffer, start, end);
       return this.#decoder.decode(buffer.bytes.subarray(start, end));
     } catch (cause) {
       const incomplete = cause instanceof DeserializationError && cause.incomplete && end === buffer.end;

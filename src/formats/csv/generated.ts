@@ -1,6 +1,7 @@
 // Hot code: writes, for one type, a reader that finds a row's cells and reads their values in a single pass.
 // It takes only the usual spellings, and learns nothing from them. At anything else it gives up, and the
 // scanners and the plain decoder then read the row and write any error.
+import { asciiIn } from "../../bytes/quick_text.ts";
 import { addDigits, addFourDigits } from "../../kernel/digit_source.ts";
 import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { EXACT_DIGITS, POWERS_OF_TEN } from "../../text/numbers.ts";
@@ -116,7 +117,9 @@ function readCell(
   }
 
   if (reader.isText) {
-    return `${SCAN} if (${IS_SIMPLE}) { ${unlessEmpty(`f${n} = buffer.ascii(start, i, end);`)} }
+    return `${SCAN} if (${IS_SIMPLE}) { ${
+      unlessEmpty(`f${n} = ${constant(asciiIn)}(buffer, start, i, end);`)
+    } }
       else {
         if ((i = ${rich}(cells, start, quoted)) < 0) return -1;
         f${n} = cells.text(0);

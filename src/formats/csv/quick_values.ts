@@ -1,5 +1,6 @@
 // Hot code: the usual spellings of values, straight from the bytes. Each function gives what the text
 // readers would, or `undefined` to leave the cell to them.
+import { asciiIn } from "../../bytes/quick_text.ts";
 import { DOT, MINUS, SPACE, ZERO } from "../../bytes/ascii.ts";
 import { nearestDouble } from "../../text/doubles.ts";
 import { readIsoTime } from "../../text/iso_times.ts";
@@ -39,7 +40,7 @@ export function quickValue(shape: ScalarShape): QuickValue | undefined {
     case "ENUM": {
       const names = new Map(shape.names.map((name) => [name, name]));
       return (buffer, start, end) =>
-        buffer.bytes[start] > SPACE ? names.get(buffer.ascii(start, end)) : undefined;
+        buffer.bytes[start] > SPACE ? names.get(asciiIn(buffer, start, end)) : undefined;
     }
     case "DATE":
     case "INSTANT":
@@ -132,7 +133,7 @@ export function longFloating(
     const size = nearestDouble(head, tail / POWERS_OF_TEN[end - cut], places);
     if (fraction >= 0 && tail >= 0 && size >= 0) return first > start ? -size : size;
   }
-  const text = buffer.ascii(start, end);
+  const text = asciiIn(buffer, start, end);
   // A FLOAT holds any number of this length.
   if (/^-?\d{1,38}(?:[.,]\d{1,38})?$/.test(text)) return Number(text.replace(",", "."));
 }
@@ -151,6 +152,6 @@ function decimal(wholeDigits = EXACT_DIGITS, scale?: number): QuickValue {
     const whole = manyDigits(bytes, first, point);
     const fraction = manyDigits(bytes, point + 1, end);
     const padded = bytes[first] === ZERO && point - first > 1;
-    if (whole >= 0 && fraction >= 0 && whole + fraction > 0 && !padded) return buffer.ascii(start, end);
+    if (whole >= 0 && fraction >= 0 && whole + fraction > 0 && !padded) return asciiIn(buffer, start, end);
   };
 }

@@ -1,4 +1,5 @@
 // The plain decoder: a row's cells to a record.
+import { asciiIn } from "../../bytes/quick_text.ts";
 import { COMMA, DOT, ZERO } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler } from "../../types/composite.ts";
@@ -83,7 +84,7 @@ export class FieldReader {
     const flags = spans[cell * SPAN + 2];
     if (this.isText) charge(end - start);
     if (flags <= QUOTED && end > start && !this.#mayBeNull(buffer.bytes[start], end - start)) {
-      if (this.isText) return buffer.ascii(start, end, buffer.end);
+      if (this.isText) return asciiIn(buffer, start, end, buffer.end);
       const value = this.quick?.(buffer, start, end, habits);
       if (value !== undefined) return value;
     }

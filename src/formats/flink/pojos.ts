@@ -1,4 +1,5 @@
 // A POJO opens with a flag: null, the declared class, or a subclass by its name or its registration index.
+import { textIn } from "../../bytes/quick_text.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { isObject } from "../../types/check.ts";
@@ -54,7 +55,7 @@ export class Subclasses {
   #readName(input: Input, flag: number): string {
     if (flag === NAMED_SUBCLASS) {
       const start = input.take(input.view.getUint16(input.take(2)));
-      return input.buffer.text(start, input.at);
+      return textIn(input.buffer, start, input.at);
     }
     if (flag !== INDEXED_SUBCLASS) throw damaged("a POJO's flag of 1, 2, 4 or 8", flag);
     const index = input.byte();

@@ -1,4 +1,5 @@
 // A string is its length plus one, and then each UTF-16 unit, all as varints. Only ASCII looks like UTF-8.
+import { asciiIn } from "../../bytes/quick_text.ts";
 import { SHORT_TEXT, shortAscii } from "../../bytes/short_text.ts";
 import { Types } from "../../types/types.ts";
 import { charge } from "../../weight.ts";
@@ -37,7 +38,7 @@ export function readString(input: Input): string {
 function longAscii({ buffer, bytes, at }: Input, length: number): string | undefined {
   let bits = 0;
   for (let i = 0; i < length; i++) bits |= bytes[at + i];
-  if (bits <= 0x7f) return buffer.ascii(at, at + length);
+  if (bits <= 0x7f) return asciiIn(buffer, at, at + length);
 }
 
 function readUnits(input: Input, length: number): string {

@@ -1,14 +1,16 @@
 import { COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Frame } from "../../framing/frame.ts";
-import { preview } from "../../bytes/utf8.ts";
+import { decodeLeniently, preview } from "../../bytes/utf8.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { skipNumber, skipPlainText, skipSpace, skipString, skipValue } from "../../framing/json_lexer.ts";
 import { charge, STRING } from "../../weight.ts";
-import { richText } from "./rich_text.ts";
 import { syntaxError, USE_JSON_FRAMING } from "./syntax_error.ts";
+
+/** Up to this length, V8 joins characters into a flat string, and faster than a TextDecoder call returns. */
+const SHORT_TEXT = 12;
 
 /**
  * Reads the value at the cursor, whose first byte is no white space. It returns the value or a
@@ -97,7 +99,7 @@ export class Cursor {
     this.moveTo(plain ? stop + 1 : skipString(this.bytes, this.view, stop));
     // One character above Latin-1 makes V8 keep two bytes for every character.
     if (kept) charge(STRING + (plain ? 1 : 2) * (this.at - start));
-    return plain ? this.buffer.ascii(start, stop) : richText(this.bytes, start, this.at - 1);
+    return plain ? this.#ascii(start, stop) : JSON.parse(decodeLeniently(this.bytes, start - 1, this.at));
   }
 
   /** Reads a key and its colon. */
@@ -117,6 +119,13 @@ export class Cursor {
   numberText(): string {
     const start = this.at;
     this.moveTo(skipNumber(this.bytes, start));
-    return this.buffer.ascii(start, this.at);
+    return this.#ascii(start, this.at);
+  }
+
+  #ascii(start: number, end: number): string {
+    if (end - start > SHORT_TEXT) return decodeLeniently(this.bytes, start, end);
+    let text = "";
+    while (start < end) text += String.fromCharCode(this.bytes[start++]);
+    return text;
   }
 }

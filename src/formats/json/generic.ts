@@ -1,5 +1,6 @@
 // JSON that no type describes.
 import { CLOSE_BRACE, CLOSE_BRACKET, MINUS, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes/ascii.ts";
+import { decodeLeniently } from "../../bytes/utf8.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { isOneValue } from "../../framing/json_lexer.ts";
 import { OpenObject } from "../../types/keyed.ts";
@@ -96,13 +97,15 @@ const HEAVIEST_BYTE = 64;
 /** A shorter message has no room for enough colliding keys to matter. */
 const NATIVE_BYTES = 1 << 20;
 
-/** The fast path for a whole message: `JSON.parse`, unless it fails or may have rounded something. */
-export function parseNatively(frame: Frame): unknown {
+/** The fast path for a whole message: `JSON.parse`, unless it fails or may have rounded something. `isChecked` says that the
+ * text is known to be within the limits. */
+export function parseNatively(frame: Frame, isChecked = false): unknown {
   const { buffer, start, end } = frame;
   if (end - start > NATIVE_BYTES || (end - start) * HEAVIEST_BYTE > room()) return;
   try {
-    if (end - start > WITHIN_LIMITS_BYTES && !isOneValue(frame, 0)) return;
-    const text = buffer.text(start, end);
+    if (!isChecked && end - start > WITHIN_LIMITS_BYTES && !isOneValue(frame, 0)) return;
+    const text = decodeLeniently(buffer.bytes, start, end);
+    if (text.includes("\ufffd")) return;
     const value = JSON.parse(text);
     const weight = weighExact(value, text.includes("\\"));
     if (weight === Infinity) return;

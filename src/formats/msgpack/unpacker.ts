@@ -1,3 +1,4 @@
+import { textIn } from "../../bytes/quick_text.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
@@ -117,7 +118,7 @@ export class Unpacker extends Header {
 
   /** Throws a `malformed` error if the payload is not UTF-8. */
   text(): string {
-    return this.buffer.text(this.at - this.payload, this.at);
+    return textIn(this.buffer, this.at - this.payload, this.at);
   }
 
   /** Text that the record keeps. */

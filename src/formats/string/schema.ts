@@ -1,3 +1,4 @@
+import { textIn } from "../../bytes/quick_text.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { lines } from "../../framing/lines.ts";
@@ -28,6 +29,6 @@ export class SimpleStringSchema extends FormatSchema<string> implements Serializ
 
   /** Emits the message's text. */
   protected decodeFrame({ buffer, start, end }: Frame, out: Collector<string>): void {
-    out.collect(buffer.text(start, end));
+    out.collect(textIn(buffer, start, end));
   }
 }

@@ -15,13 +15,14 @@ function withoutCode() {
   using _ = withoutGeneration();
   const type = POJO({
     [LONG_KEY]: LIST(NULLABLE(STRING)),
+    by: OPTIONAL(Types.RECORD(Types.MAP(STRING, INT))),
     é: OPTIONAL(LIST(DOUBLE)),
     n: Types.TUPLE(INT, LONG, SAFE_LONG, Types.FLOAT, GENERIC),
   });
   new JsonDeserializationSchema(type);
   const texts = [
     String.raw`{"${LONG_KEY}":["\ud83d\ude00\u00e9/\/","日本語😀 and ASCII text",null],"n":[1,-2,3,4.5,6]}`,
-    `{"n":[-0,9007199254740993,-0,1e3,-0],"é":[0.30000000000000004,-1.5e-7],"x":[{"y":-1E+2}],"${LONG_KEY}":[]}`,
+    `{"n":[-0,9007199254740993,-0,1e3,-0],"é":[0.30000000000000004,-1.5e-7],"by":{"a":{"b":1,"é":2},"7":{}},"x":[{"y":-1E+2}],"${LONG_KEY}":[]}`,
   ];
   return { name: "no generated code", type, texts };
 }

@@ -102,3 +102,8 @@ testStream("an error event whose data fits", `data: {"n":1}\n\nevent: Error\ndat
 testStream("an end marker that fits the type", `data: {"n":1}\n\ndata: {"n":0}\n\ndata: {"n":2}\n\n`, 1, {
   framing: Framing.sse({ endMarker: '{"n":0}' }),
 });
+
+Deno.test("a tuple's first mismatch is its error, though a later field is past a limit", async () => {
+  const { error } = await read(['["",1e401]\n'], new JsonDeserializationSchema(Types.TUPLE(INT, Types.LONG)));
+  assertEquals(error?.code, "invalid");
+});

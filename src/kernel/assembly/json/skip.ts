@@ -6,6 +6,7 @@ import {
   DOT,
   isDigit,
   LETTER_E,
+  LETTER_F,
   LOWER_CASE,
   MINUS,
   OPEN_BRACE,
@@ -22,7 +23,6 @@ import { skipString } from "./strings.ts";
 export const NULL_WORD = 0x6c6c756e;
 export const TRUE_WORD = 0x65757274;
 const ALSE_WORD = 0x65736c61;
-const LETTER_F = 0x66;
 /** Well within the plain decoder's limit on digits. */
 const MAX_NUMBER_BYTES = 400;
 

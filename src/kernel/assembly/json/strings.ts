@@ -1,5 +1,25 @@
 // Strings, 16 bytes a step. A step may read and copy past the string, but only what is before its end is kept.
-import { BACKSLASH, isDigit, LETTER_A, LETTER_U, LOWER_CASE, QUOTE, SPACE, ZERO } from "../ascii.ts";
+import {
+  BACKSLASH,
+  BACKSPACE,
+  CR,
+  FORM_FEED,
+  isDigit,
+  LETTER_A,
+  LETTER_B,
+  LETTER_F,
+  LETTER_N,
+  LETTER_R,
+  LETTER_T,
+  LETTER_U,
+  LF,
+  LOWER_CASE,
+  QUOTE,
+  SLASH,
+  SPACE,
+  TAB,
+  ZERO,
+} from "../ascii.ts";
 import { byteAt, GIVE_UP, keepNarrow, keepWide, narrowTop, UNUSUAL, wideTop } from "../tape.ts";
 import { widenCharacters, widened } from "../utf8.ts";
 
@@ -48,14 +68,19 @@ export function readString(start: i32, slot: i32): i32 {
     i += length;
     to += length;
     if (length == 16) continue;
-    if (byteAt(i) == QUOTE) {
+    const byte = byteAt(i);
+    if (byte == QUOTE) {
       keepNarrow(slot, to);
       return i + 1;
     }
-    const unit = byteAt(i) == BACKSLASH ? escapedUnit(i) : -1;
-    if (<u32> unit > 0x7f) break;
+    if (byte != BACKSLASH) break;
+    let unit = shortEscape(byteAt(i + 1));
+    if (!unit) {
+      if (<u32> (unit = longEscape(i)) > 0x7f) break;
+      i += 4;
+    }
     store<u8>(to++, unit);
-    i += escapeLength(i);
+    i += 2;
   }
   i = widenString(start + 1);
   if (i == GIVE_UP || hadLoneSurrogate) return UNUSUAL;
@@ -74,10 +99,11 @@ export function widenString(i: i32): i32 {
       if (!(i = widenCharacters(i, to))) return GIVE_UP;
       to = widened;
     } else if (byte == BACKSLASH) {
-      const unit = escapedUnit(i);
+      const short = shortEscape(byteAt(i + 1));
+      const unit = short ? short : longEscape(i);
       if (unit < 0) return GIVE_UP;
       if ((unit & 0xfc00) == 0xdc00 ? i != lowHalfAt : lowHalfAt != 0) hadLoneSurrogate = true;
-      i += escapeLength(i);
+      i += short ? 2 : 6;
       lowHalfAt = (unit & 0xfc00) == 0xd800 ? i : 0;
       hadEscape = true;
       store<u16>(to, unit);
@@ -97,20 +123,25 @@ export function widenString(i: i32): i32 {
   return i + 1;
 }
 
-function escapeLength(i: i32): i32 {
-  return byteAt(i + 1) == LETTER_U ? 6 : 2;
+/** What a letter after a backslash stands for, or 0. */
+// @inline
+function shortEscape(letter: i32): i32 {
+  if (letter == LETTER_N) return LF;
+  if (letter == QUOTE || letter == BACKSLASH || letter == SLASH) return letter;
+  return letter == LETTER_T
+    ? TAB
+    : letter == LETTER_R
+    ? CR
+    : letter == LETTER_B
+    ? BACKSPACE
+    : letter == LETTER_F
+    ? FORM_FEED
+    : 0;
 }
 
-/** What the escape at `i` stands for, or -1. */
-function escapedUnit(i: i32): i32 {
-  const letter = byteAt(i + 1);
-  if (letter == 0x6e) return 0x0a; // n
-  if (letter == QUOTE || letter == BACKSLASH || letter == 0x2f) return letter; // The last is the slash.
-  if (letter == 0x74) return 0x09; // t
-  if (letter == 0x72) return 0x0d; // r
-  if (letter == 0x62) return 0x08; // b
-  if (letter == 0x66) return 0x0c; // f
-  if (letter != LETTER_U) return -1;
+/** What the `\uXXXX` at `i` stands for, or -1. */
+function longEscape(i: i32): i32 {
+  if (byteAt(i + 1) != LETTER_U) return -1;
   let unit = 0;
   for (let at = i + 2; at < i + 6; at++) {
     const byte = byteAt(at);

@@ -17,6 +17,7 @@ import {
   NODE_REQUIRED,
   NULL,
   OPAQUE,
+  PAIRS,
   RAW,
   SLOT_BYTES,
   TEXT,
@@ -96,12 +97,16 @@ export function readContainer(i: i32, node: i32, slot: i32, depth: i32): i32 {
   while (true) {
     let child: i32;
     let target: i32;
-    if (kind == LIST) {
+    if (kind == LIST || kind == PAIRS) {
       if (!(target = takeSlots(2))) return GIVE_UP;
       store<i32>(link, target >> 2);
       store<i32>(slot, ++position, 4);
       link = target + SLOT_BYTES;
       child = load<i32>(node, NODE_CHILD);
+      if (kind == PAIRS && position & 1) {
+        if (byteAt(i) != QUOTE) return GIVE_UP;
+        child = load<i32>(node, NODE_ENTRIES + ENTRY_CHILD);
+      }
     } else {
       let entry = node + NODE_ENTRIES + position * ENTRY_BYTES;
       if (kind != TUPLE) {
@@ -129,6 +134,10 @@ export function readContainer(i: i32, node: i32, slot: i32, depth: i32): i32 {
     }
     i = child ? readValue(i, child, target, depth) : skipValue(i, depth);
     if (!i) return GIVE_UP;
+    if (kind == PAIRS && position & 1) {
+      if (!(i = skipColon(i))) return GIVE_UP;
+      continue;
+    }
     if (byteAt(i) != COMMA && byteAt(i = skipSpace(i)) != COMMA) break;
     i = skipSpace(i + 1);
   }
