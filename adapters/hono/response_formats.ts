@@ -33,7 +33,7 @@ export interface EventOptions<T> {
 }
 
 /** The formats that `streamRecords` writes. */
-export type RecordsFormat = "ndjson" | "sse" | "json" | "csv";
+export type RecordsFormat = "ndjson" | "sse" | "json" | "json-seq" | "csv";
 
 /** Whatever compresses or buffers a body on its way would hold records back. */
 export const UNBUFFERED: Readonly<Record<string, string>> = {
@@ -47,14 +47,12 @@ const MEDIA_TYPES: Readonly<Record<RecordsFormat, string>> = {
   sse: "text/event-stream",
   json: "application/json",
   csv: "text/csv",
+  "json-seq": "application/json-seq",
 };
 /** The first is the default. */
-const OFFERED = [
-  ...Object.values(MEDIA_TYPES),
-  "application/ndjson",
-  "application/jsonl",
-  "application/json-seq",
-];
+const OFFERED = [...Object.values(MEDIA_TYPES), "application/ndjson", "application/jsonl"];
+/** A type with the suffix of RFC 8091 is offered to a client that names it. */
+const SEQUENCE_TYPES = /application\/[\w.-]{1,100}\+json-seq/g;
 
 /** The format of that name. Throws a TypeError if there is none, or if it cannot hold the type. */
 export function formatNamed<T>(
@@ -63,7 +61,7 @@ export function formatNamed<T>(
   options: EventOptions<T>,
 ): ResponseFormat<T> {
   if (!Object.hasOwn(MEDIA_TYPES, name)) {
-    throw new TypeError('format must be "ndjson", "sse", "json" or "csv"');
+    throw new TypeError('format must be "ndjson", "sse", "json", "json-seq" or "csv"');
   }
   return name === "csv" ? csvFormat(type) : negotiate(MEDIA_TYPES[name], type, options)!;
 }
@@ -77,10 +75,11 @@ export function negotiate<T>(
   const schema = new JsonSerializationSchema(type);
   // Made whatever the client asks for, so that a bad end marker shows at once.
   const events = sse({ endMarker: options.endMarker });
-  for (const mediaType of acceptable(accept, OFFERED)) {
+  const offered = [...OFFERED, ...accept?.toLowerCase().match(SEQUENCE_TYPES) ?? []];
+  for (const mediaType of acceptable(accept, offered)) {
     if (mediaType === "text/event-stream") return asEvents(formatOf(mediaType, schema, events), options);
     if (mediaType === "application/json") return formatOf(mediaType, schema, json({ unwrap: true }));
-    if (mediaType === "application/json-seq") return formatOf(mediaType, schema, jsonSeq());
+    if (mediaType.endsWith("json-seq")) return formatOf(mediaType, schema, jsonSeq());
     if (mediaType !== "text/csv") return formatOf(mediaType, schema);
     try {
       return csvFormat(type);

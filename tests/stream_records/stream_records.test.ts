@@ -92,6 +92,7 @@ const cases: Record<string, (client: Client, open: OpenFeed) => Promise<void>> =
         ["items", "text/*, text/event-stream;q=0", CSV],
         ["items", "application/jsonl", "application/jsonl"],
         ["items", "application/json-seq", "application/json-seq"],
+        ["items", "application/geo+json-seq, */*;q=0.1", "application/geo+json-seq"],
         ["items", "image/png", "application/problem+json"],
         ["maps", "text/csv, application/json;q=0.1", JSON_ARRAY],
         ["maps", CSV, "application/problem+json"],
