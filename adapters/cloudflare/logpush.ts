@@ -10,7 +10,7 @@ import { requestSource } from "../hono/request_body.ts";
 import { withoutProbe } from "./logpush_probe.ts";
 
 /** Options for {@link logpush}. */
-export interface LogpushOptions<T, C extends Context = Context> extends IngestOptions<T, C> {
+export interface LogpushOptions<T, C extends Context = Context> extends Omit<IngestOptions<T, C>, "answer"> {
   /** What the sender must know. On Workers it is a function: `(c) => c.env.LOGPUSH_SECRET`. */
   readonly secret: string | ((c: C) => string | undefined | Promise<string | undefined>);
   /** The header that holds the secret, alone or after `Bearer`. The default is `Authorization`. */
@@ -56,7 +56,10 @@ export function logpush<T, C extends Context = Context>(
     const namesGzipOrNothing = /^(gzip)?$/i.test(c.req.header("content-encoding") ?? "");
     const intake = new Intake(options);
     const source = requestSource(c.req, intake, maxBodyBytes, namesGzipOrNothing ? [byMagic()] : undefined);
-    return deliverBody(c, schema, options, intake, { source: withoutProbe(source), framing });
+    return deliverBody<T, C, undefined>(c, schema, options, intake, {
+      source: withoutProbe(source),
+      framing,
+    });
   };
 }
 

@@ -15,7 +15,7 @@ import {
   type HandlerOptions,
 } from "../server/options.ts";
 import { answerProblem, type Problem, problemOf, type ProblemResponse } from "../server/problem.ts";
-import { openBody } from "./request_body.ts";
+import { type OpenBody, openBody } from "./request_body.ts";
 import { RequestSignal } from "./request_signal.ts";
 
 /** Options for {@link deserializer}. */
@@ -40,7 +40,7 @@ export function deserializer<T, C extends Context = Context>(
   return async function deserializer(c, next) {
     const intake = new Intake(options);
     const { share } = intake;
-    const { source, framing } = openBody(c.req, intake, options);
+    const { source, framing, lateFailure } = await openBody(c.req, intake, options);
     const onError = guardDeadLetters(errorPolicyFor(c as Context as C, options));
     const abort = new RequestSignal(options.signal);
     const driver = new Driver(source, schema, {
@@ -52,7 +52,7 @@ export function deserializer<T, C extends Context = Context>(
     });
     intake.reader = driver;
     let failure: { error: DeserializationError; answer: () => Response } | undefined;
-    const records = watching(driver, abort, share, (error) => {
+    const records = watching(driver, abort, share, lateFailure, (error) => {
       const { records: accepted, rejected } = driver.stats;
       const progress = { accepted, rejected, resumeAt: driver.position };
       let problem: Problem | undefined;
@@ -76,6 +76,7 @@ function watching<T>(
   driver: Driver<T>,
   abort: RequestSignal,
   share: Share,
+  lateFailure: OpenBody["lateFailure"],
   onFailure: (error: DeserializationError) => void,
 ): BatchSource<T> {
   return {
@@ -89,8 +90,10 @@ function watching<T>(
       share.records(0);
       try {
         const batch = await abort.listenDuring(() => driver.read());
-        if (!batch) share.close();
-        return batch;
+        if (batch) return batch;
+        const late = driver.ended || driver.interrupted ? undefined : lateFailure?.();
+        if (late) throw late.error;
+        share.close();
       } catch (error) {
         share.close();
         if (error instanceof DeserializationError && !driver.interrupted) onFailure(error);

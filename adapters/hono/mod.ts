@@ -7,7 +7,14 @@
 
 export type { BatchOptions, Counts, Progress, ResumePoint } from "../../src/stream/sink.ts";
 export { deserializer, type DeserializerOptions } from "./deserializer.ts";
-export { ingest, type IngestOptions, type IngestResponse } from "./ingest.ts";
+export {
+  type Answer,
+  type Answered,
+  ingest,
+  type IngestOptions,
+  type IngestOutcome,
+  type IngestResponse,
+} from "./ingest.ts";
 export { ingestWebSocket, type IngestWebSocketOptions, type UpgradeResponse } from "./ingest_websocket.ts";
 export type { BodyOptions, DeadLetterPolicy, HandlerOptions, SinkOptions } from "../server/options.ts";
 export { type MemoryBudget, memoryBudget } from "../server/budget.ts";

@@ -1,10 +1,12 @@
 import type { HonoRequest } from "hono";
-import { DeserializationError } from "../../src/errors.ts";
+import { clip, DeserializationError } from "../../src/errors.ts";
+import { mediaTypeOf } from "../../src/framing/content_type.ts";
 import type { Framing } from "../../src/framing/framer.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
-import { allowingEmpty, type Coding, codingsOf } from "../compression/codings.ts";
+import { allowingEmpty, byMagic, type Coding, codingsOf } from "../compression/codings.ts";
 import type { Intake } from "../server/intake.ts";
 import type { BodyOptions } from "../server/options.ts";
+import { FormFile, type Patience } from "./form/file.ts";
 import { inflaters } from "./inflation.ts";
 import { rawBody } from "./raw_body.ts";
 
@@ -15,21 +17,25 @@ const COMPRESSION_OVERHEAD = { factor: 1.25, bytes: 64 * 1024 };
 export interface OpenBody {
   readonly source: ByteSource;
   readonly framing?: Framing;
+  /** Once the source has ended: what was wrong with the request after it. */
+  readonly lateFailure?: () => { readonly error: unknown } | undefined;
 }
 
-/** A request's body and its framing. Whatever is the sender's fault fails the source's `read`. */
-export function openBody(
+/** A request's body, or its form's file, and the framing. Whatever is the sender's fault fails the source's `read`. */
+export async function openBody(
   request: HonoRequest,
   intake: Intake,
-  { framing, maxBodyBytes }: BodyOptions & { framing?: Framing },
-): OpenBody {
-  const source = requestSource(request, intake, maxBodyBytes);
-  if (framing) return { source, framing };
-  if (/^multipart\//i.test(source.contentType ?? "")) {
-    const reason = "the body is multipart: send the data itself, as curl does with --data-binary";
-    return { source: refusing(source, new DeserializationError("unsupported", reason)) };
+  options: BodyOptions & Patience & { framing?: Framing },
+): Promise<OpenBody> {
+  const { framing, maxBodyBytes = DEFAULT_MAX_BODY_BYTES } = options;
+  const mediaType = mediaTypeOf(request.header("content-type"));
+  if (mediaType === "multipart/form-data") {
+    return { ...await openForm(request, intake, maxBodyBytes, options), framing };
   }
-  return { source };
+  const source = requestSource(request, intake, maxBodyBytes);
+  if (framing || !mediaType.startsWith("multipart/")) return { source, framing };
+  const reason = `the body is ${clip(mediaType)}: send the data itself, or a form as multipart/form-data`;
+  return { source: refusing(source, new DeserializationError("unsupported", reason)) };
 }
 
 /** The body, decompressed and held to `maxBodyBytes`. `codings` stands in for the Content-Encoding header. */
@@ -40,20 +46,53 @@ export function requestSource(
   codings?: Coding[],
 ): ByteSource {
   const body = intake.watch(rawBody(request));
-  const tooLarge = () =>
-    new DeserializationError("too_large", `the body is larger than maxBodyBytes (${maxBodyBytes})`);
   try {
-    codings ??= codingsOf(request.header("content-encoding") ?? "").map(allowingEmpty);
+    const layers = inflaters(request.raw, codings ?? statedCodings(request), intake.share);
+    return inflated(body, layers, maxBodyBytes, request.header("content-length"));
   } catch (error) {
     return refusing(body, error);
   }
+}
+
+async function openForm(
+  request: HonoRequest,
+  intake: Intake,
+  maxBodyBytes: number,
+  patience: Patience,
+): Promise<OpenBody> {
+  const body = intake.watch(rawBody(request));
+  try {
+    // A compressed file is one more layer of the request, within the same limits as the others.
+    const layers = inflaters(request.raw, [...statedCodings(request), byMagic()], intake.share);
+    const ownLayer = layers.splice(-1);
+    const file = new FormFile(inflated(body, layers, maxBodyBytes, request.header("content-length")));
+    await file.open(patience).catch((error) => {
+      file.cancel(error);
+      throw error;
+    });
+    return { source: inflated(file, ownLayer, maxBodyBytes), lateFailure: () => file.lateFailure };
+  } catch (error) {
+    return { source: { ...refusing(body, error), contentType: undefined } };
+  }
+}
+
+function statedCodings(request: HonoRequest): Coding[] {
+  return codingsOf(request.header("content-encoding") ?? "").map(allowingEmpty);
+}
+
+/** `sent` with its layers undone, and held to `maxBodyBytes`. Throws if its stated length is too much already. */
+function inflated(
+  sent: ByteSource,
+  layers: ReturnType<typeof inflaters>,
+  maxBodyBytes: number,
+  statedLength?: string,
+): ByteSource {
+  const tooLarge = () =>
+    new DeserializationError("too_large", `the body is larger than maxBodyBytes (${maxBodyBytes})`);
   // Compressed layers have a limit too, since any amount of them can stand for nothing at all.
   const maxCompressed = Math.ceil(maxBodyBytes * COMPRESSION_OVERHEAD.factor) + COMPRESSION_OVERHEAD.bytes;
-  if (Number(request.header("content-length")) > (codings.length ? maxCompressed : maxBodyBytes)) {
-    return refusing(body, tooLarge());
-  }
-  const plain = inflaters(request.raw, codings, intake.share)
-    .reduce((outer, inflate) => inflate(limited(outer, maxCompressed, tooLarge)), body);
+  if (Number(statedLength) > (layers.length ? maxCompressed : maxBodyBytes)) throw tooLarge();
+  const plain = layers.reduce((outer, inflate) => inflate(limited(outer, maxCompressed, tooLarge)), sent);
   return limited(plain, maxBodyBytes, tooLarge);
 }
 

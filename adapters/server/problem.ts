@@ -90,11 +90,16 @@ export function problemOf(thrown: unknown, { accepted, rejected, resumeAt }: Pro
   };
 }
 
+/** Sets the headers that tell a sender how to try again, for whatever answer `c` goes on to make. */
+export function advise(c: Context, { code }: Problem): void {
+  if (code === "unavailable") c.header("Retry-After", RETRY_AFTER_SECONDS);
+  if (code === "unsupported" && c.req.header("content-encoding")) {
+    c.header("Accept-Encoding", ACCEPTED_ENCODINGS);
+  }
+}
+
 export function answerProblem(c: Context, problem: Problem): ProblemResponse {
-  return c.body(JSON.stringify(problem), problem.status, {
-    "Content-Type": "application/problem+json",
-    ...problem.code === "unavailable" && { "Retry-After": RETRY_AFTER_SECONDS },
-    ...problem.code === "unsupported" && c.req.header("content-encoding") &&
-      { "Accept-Encoding": ACCEPTED_ENCODINGS },
-  }) as Response as ProblemResponse;
+  advise(c, problem);
+  const headers = { "Content-Type": "application/problem+json" };
+  return c.body(JSON.stringify(problem), problem.status, headers) as Response as ProblemResponse;
 }

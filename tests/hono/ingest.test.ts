@@ -97,7 +97,7 @@ onEveryServer("ingest", {
     const snappy = await route().post("x", { "content-encoding": "snappy" });
     assertEquals([snappy.status, snappy.headers.get("accept-encoding")], [415, "gzip, deflate, br, zstd"]);
     const form = await route({ schema: "text" }).post("--a\r\n", {
-      "content-type": "multipart/form-data; boundary=a",
+      "content-type": "multipart/mixed; boundary=a",
     });
     assertEquals([form.status, form.body.accepted], [415, 0]);
     const unannounced = await route({ onError: "skip" }).post(concat(zlib.gzipSync("{}")));
