@@ -30,6 +30,9 @@ export { logpush, type LogpushOptions, type LogpushResponse } from "./logpush.ts
 export { queueConsumer, type QueueConsumerOptions } from "./queues/consumer.ts";
 export type { EncodingOptions } from "./queues/encoding.ts";
 export { queueSink, type QueueSinkOptions } from "./queues/sink.ts";
+export type { WritableBucket } from "./r2/bucket.ts";
+export type { FileOptions } from "./r2/file_format.ts";
+export { r2Sink, type R2SinkOptions } from "./r2/sink.ts";
 export type { Identified } from "./splits/ids.ts";
 export type { PinnedObject } from "./splits/object.ts";
 export { planSplits, type PlanSplitsOptions, type Split } from "./splits/plan.ts";
