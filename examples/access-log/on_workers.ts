@@ -1,27 +1,25 @@
 // Uploads are decoded in the Worker, and sockets in a Durable Object each. Entries go on through a Queue into R2.
-import { type DeserializationError, JsonSerializationSchema, SerializationStream } from "@decant/streams";
-import { durableIngest, queueConsumer, queueSink } from "@decant/streams/cloudflare";
-import type { MiddlewareHandler } from "hono";
+import type { DeserializationError } from "@decant/streams";
+import { durableIngest, queueSink } from "@decant/streams/cloudflare";
+import type { Problem } from "@decant/streams/hono";
+import type { Context, MiddlewareHandler } from "hono";
 import { createApp, maxMessageBytes } from "./app.ts";
-import { Board, type Tally, tallyOfEntries, tallyOfError } from "./board.ts";
+import { consume } from "./archive.ts";
+import { Board, sum, type Tally, tallyOfEntries, tallyOfError, tallyOfProblem } from "./board.ts";
 import { Entry, entrySchema } from "./entry.ts";
 
 type Fetcher = { fetch(request: Request | string, init?: RequestInit): Promise<Response> };
 type Namespace = { getByName(name: string): Fetcher };
 type Storage = { kv: { get(key: string): Tally | undefined; put(key: string, value: Tally): void } };
 
-/** The bindings of wrangler.jsonc. */
+/** The bindings of wrangler.jsonc that are used here. */
 interface Env {
-  ARCHIVE: { put(key: string, body: ArrayBuffer, options: object): Promise<unknown> };
   BOARD: Namespace;
   SOCKETS: Namespace;
   PAGE: Fetcher;
 }
 
-const MAX_STORED_CHARACTERS = 500_000;
-
 const enqueue = queueSink(Entry, "ENTRIES");
-const entryWriter = new JsonSerializationSchema(Entry);
 const boardOf = (env: Env) => env.BOARD.getByName("board");
 
 async function sink(entries: Entry[], c: { env: Env }): Promise<void> {
@@ -29,8 +27,29 @@ async function sink(entries: Entry[], c: { env: Env }): Promise<void> {
   await show(tallyOfEntries(entries), c.env);
 }
 
-function onError(error: DeserializationError, c: { env: Env }): Promise<void> {
-  return show(tallyOfError(error), c.env);
+/** For each upload or socket, the call that is taking its rejected lines to the board, and those that wait. */
+const reports = new WeakMap<object, { sent?: Promise<void>; waiting?: Tally }>();
+
+/** The stream does not wait for the board. What it rejects during one call goes together in the next. */
+function onError(error: DeserializationError, c: { env: Env }): void {
+  const report = reports.get(c) ?? {};
+  const tally = tallyOfError(error);
+  reports.set(c, report);
+  report.waiting = report.waiting ? sum(report.waiting, tally) : tally;
+  report.sent ??= (async () => {
+    for (let batch; (batch = report.waiting);) {
+      report.waiting = undefined;
+      await show(batch, c.env);
+    }
+    reports.delete(c);
+  })();
+}
+
+function afterUpload(problem: Problem | undefined, c: Context): Promise<unknown> {
+  const shown = Promise.all([reports.get(c)?.sent, problem && show(tallyOfProblem(problem), c.env)]);
+  // The fault may be that the sender has left, and then a Worker drops what it is not asked to wait for.
+  c.executionCtx.waitUntil(shown);
+  return shown;
 }
 
 /** The board is only a view: if it fails, the sender is not made to send again what is already queued. */
@@ -39,16 +58,6 @@ async function show(tally: Tally, env: Env): Promise<void> {
     console.error,
   );
 }
-
-const archive = queueConsumer<Entry, Env>(Entry, {
-  async sink(entries, { env, message }) {
-    const lines = ReadableStream.from(entries).pipeThrough(new SerializationStream(entryWriter));
-    // A message that is delivered twice overwrites its own object.
-    const key = `${message.timestamp.toISOString().slice(0, 10)}/${message.id}.ndjson`;
-    const httpMetadata = { contentType: "application/x-ndjson" };
-    await env.ARCHIVE.put(key, await new Response(lines).arrayBuffer(), { httpMetadata });
-  },
-});
 
 export const SocketObject = durableIngest(entrySchema, { sink, onError, maxMessageBytes, ack: true });
 
@@ -65,22 +74,16 @@ export class BoardObject {
   async fetch(request: Request): Promise<Response> {
     if (request.method !== "POST") return this.#board.routes.fetch(request);
     this.#board.add(await request.json() as Tally);
-    this.#storage.kv.put("tally/1", storable(this.#board.tally));
+    this.#storage.kv.put("tally/1", this.#board.tally);
     return new Response(null, { status: 204 });
   }
-}
-
-/** A stored value holds 2 MB, so fewer entries outlast the object when they are long. */
-function storable(tally: Tally): Tally {
-  const { entries } = tally;
-  if (JSON.stringify(entries).length <= MAX_STORED_CHARACTERS) return tally;
-  return storable({ ...tally, entries: entries.slice(Math.ceil(entries.length / 2)) });
 }
 
 export function appOnWorkers(guard: MiddlewareHandler) {
   const { fetch } = createApp(guard, {
     sink,
     onError,
+    afterUpload,
     socket: (c) => c.env.SOCKETS.getByName(crypto.randomUUID()).fetch(c.req.raw),
     board: (c) => boardOf(c.env).fetch(c.req.raw),
     async page(c) {
@@ -89,5 +92,5 @@ export function appOnWorkers(guard: MiddlewareHandler) {
       return new Response(file.body, file);
     },
   });
-  return { fetch, queue: archive };
+  return { fetch, queue: consume };
 }

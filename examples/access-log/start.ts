@@ -73,7 +73,14 @@ export function workerConfig(pageFolder: string, token = ""): WorkerConfig {
       SOCKETS: object("SocketObject"),
     },
     exports: { BoardObject: withStorage, SocketObject: withStorage },
-    triggers: [{ type: "queue", name: "access-log", maxBatchTimeout: 0 }],
+    triggers: wrangler.queues.consumers.map((consumer: Record<string, unknown>) => ({
+      type: "queue",
+      name: consumer.queue,
+      maxRetries: consumer.max_retries,
+      retryDelay: consumer.retry_delay,
+      deadLetterQueue: consumer.dead_letter_queue,
+      maxBatchTimeout: 0,
+    })),
   };
 }
 

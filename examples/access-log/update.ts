@@ -1,7 +1,7 @@
 import { type Infer, Types } from "@decant/streams";
 import { Entry } from "./entry.ts";
 
-/** A line that was set aside: why, and how it starts. */
+/** A line that was set aside: why, and the line itself. */
 const Rejection = Types.POJO({ message: Types.STRING, text: Types.STRING });
 export type Rejection = Infer<typeof Rejection>;
 
@@ -13,6 +13,8 @@ export const Update = Types.POJO({
   rejected: Types.SAFE_LONG,
   entries: Types.LIST(Entry),
   rejections: Types.LIST(Rejection),
+  /** What ended the latest uploads that failed, whether or not the page has seen it. */
+  faults: Types.LIST(Types.STRING),
 });
 export type Update = Infer<typeof Update>;
 

@@ -12,15 +12,38 @@ const format = (number) => number.toLocaleString("en", { maximumFractionDigits: 
 const history = Array(HISTORY_SECONDS).fill(0);
 let second = 0;
 let accepted = 0;
+/** While the lists are paused, what they have not shown, as one update. */
+let held;
 
 function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, title: text, className });
+  return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-function rowOf({ time, remote_ip, request, response, bytes }) {
+/** A button that shows the fields in full, in a dialog, where they stay while the lists move on. */
+function opener(label, title, fields, className) {
+  const button = element("button", label, className);
+  button.onclick = () => {
+    const terms = Object.entries(fields).map((
+      [name, value],
+    ) => [element("dt", name), element("dd", `${value}`)]);
+    byId("reader-title").textContent = title;
+    byId("fields").replaceChildren(...terms.flat());
+    byId("reader").showModal();
+    byId("fields").scrollTop = 0;
+  };
+  return button;
+}
+byId("close").onclick = () => byId("reader").close();
+
+function rowOf(entry) {
+  const { time, remote_ip, request, response, bytes } = entry;
   const row = document.createElement("tr");
+  const requestCell = document.createElement("td");
+  requestCell.append(opener(request.trim() || "(empty)", "Entry", entry));
   row.append(
-    ...[time, remote_ip, request].map((text) => element("td", text)),
+    element("td", time),
+    element("td", remote_ip),
+    requestCell,
     element("td", response, `status-${Math.floor(response / 100)}`),
     element("td", bytes === null ? "-" : format(bytes)),
   );
@@ -29,7 +52,11 @@ function rowOf({ time, remote_ip, request, response, bytes }) {
 
 function itemOf({ message, text }) {
   const item = document.createElement("li");
-  item.append(element("p", message), element("code", text));
+  item.append(
+    element("p", message),
+    element("code", text),
+    opener("Read in full", "Rejected line", { reason: message, line: text }, "quiet"),
+  );
   return item;
 }
 
@@ -56,13 +83,40 @@ function showRate(arrived = 0) {
 }
 setInterval(showRate, 1000);
 
+function showLists({ first, entries, rejections }) {
+  if (held) {
+    if (first) held = { first, entries: [], rejections: [] };
+    held.entries = [...held.entries, ...entries].slice(-KEPT);
+    held.rejections = [...held.rejections, ...rejections].slice(-KEPT);
+    return;
+  }
+  addOnTop(byId("entries"), entries.map(rowOf), first);
+  addOnTop(byId("rejections"), rejections.map(itemOf), first);
+}
+
+byId("pause").onclick = () => {
+  const missed = held;
+  held = missed ? undefined : { first: false, entries: [], rejections: [] };
+  byId("pause").textContent = held ? "Resume" : "Pause";
+  if (missed) showLists(missed);
+};
+
+function showFaults(faults) {
+  const list = byId("faults");
+  const newestFirst = faults.toReversed();
+  byId("failed").hidden = faults.length === 0;
+  // Replacing them would undo a selection.
+  if (list.textContent === newestFirst.join("")) return;
+  list.replaceChildren(...newestFirst.map((fault) => element("li", fault)));
+}
+
 export function showUpdate(update) {
   showStatus("Live", "live");
   byId("board").hidden = false;
   byId("accepted").textContent = format(update.accepted);
   byId("rejected").textContent = format(update.rejected);
-  addOnTop(byId("entries"), update.entries.map(rowOf), update.first);
-  addOnTop(byId("rejections"), update.rejections.map(itemOf), update.first);
+  showLists(update);
+  showFaults(update.faults);
   showRate(update.first ? 0 : update.accepted - accepted);
   accepted = update.accepted;
 }
@@ -79,11 +133,19 @@ export function showCommand(withToken) {
     `curl${header} --data-binary @examples/access-log/sample.ndjson ${location.origin}/logs`;
 }
 
+/** @param {(() => void) | undefined} signOut */
+export function offerSignOut(signOut) {
+  Object.assign(byId("sign-out"), { hidden: !signOut, onclick: signOut });
+}
+
 /** @returns {Promise<string>} */
-export function askForToken() {
+export function askForToken(refusal = "") {
   const [form, input] = [byId("login"), byId("token")];
   byId("board").hidden = true;
+  byId("reader").close();
   form.hidden = false;
+  byId("refusal").textContent = refusal;
+  input.ariaInvalid = String(refusal !== "");
   input.focus();
   return new Promise((resolve) => {
     form.onsubmit = (event) => {
