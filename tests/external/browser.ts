@@ -2,12 +2,12 @@
 // The example's front page in real Chromium, which is looked for on PATH or in the variable CHROMIUM.
 // If the variable SCREENSHOTS names a folder, pictures of the page are left there.
 import { assert, assertEquals, assertMatch } from "@std/assert";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium, type Page } from "playwright-core";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
 import { start } from "../../examples/access-log/start.ts";
 import { entryLine, headers, TOKEN } from "../cloudflare/example_flow.ts";
 import { bundle, RUNTIMES, serveOnDeno } from "../support/runtimes.ts";
+import { launchChromium } from "./chromium.ts";
 
 const SAMPLE = Deno.readTextFileSync(new URL("../../examples/access-log/sample.ndjson", import.meta.url));
 const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
@@ -15,19 +15,8 @@ const MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>';
 const DESKTOP = { width: 1360, height: 820 };
 const PHONE = { width: 390, height: 820 };
 
-function findChromium(): string {
-  const onPath = (Deno.env.get("PATH") ?? "").split(delimiter)
-    .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-  const found = Deno.env.get("CHROMIUM") ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("Install Chromium (apt-get install chromium), or set CHROMIUM to its path");
-  return found;
-}
-
 async function open(url: string, prepare?: (page: Page) => unknown) {
-  const browser = await chromium.launch({
-    executablePath: findChromium(),
-    args: ["--disable-gpu", "--disable-quic"],
-  });
+  const browser = await launchChromium();
   const page = await browser.newPage({ viewport: DESKTOP });
   const faults: string[] = [];
   const requested: string[] = [];
