@@ -1,31 +1,33 @@
 // Which schema and framing each format's name stands for.
-import { type FileRegistry, type Message, toJsonString } from "@bufbuild/protobuf";
 import {
   CsvDeserializationSchema,
   type CsvReadingOptions,
   type DeserializationSchema,
   Framing,
   JsonDeserializationSchema,
-  JsonSerializationSchema,
+  type JsonFramingOptions,
   SimpleStringSchema,
-  type StreamOptions,
-  type TypeLike,
+  type TypeInformation,
   Types,
 } from "../../mod.ts";
-import * as cdc from "../cdc/mod.ts";
+import { VERBATIM } from "../../src/formats/json/verbatim.ts";
 import { MessagePackDeserializationSchema } from "../../src/formats/msgpack/mod.ts";
-import { ProtobufDeserializationSchema } from "../protobuf/mod.ts";
-import { encodeUtf8 } from "../../src/bytes/utf8.ts";
-import { checkOptions } from "../../src/stream/options.ts";
 import { AvroFileDeserializationSchema } from "../avro/mod.ts";
-import { asUsage, type FormatName, UsageError } from "./arguments.ts";
-import { validatorOf } from "../../src/types/wrappers.ts";
+import * as cdc from "../cdc/mod.ts";
+import type { FormatName } from "./arguments.ts";
+import { withAvroNames } from "./avro_names.ts";
+import type { Input } from "./input.ts";
+import type { GivenType } from "./type_file.ts";
 
-/** How to read a stream and print its records. */
+/** How to read a stream. */
 export interface Reading {
   readonly schema: DeserializationSchema<unknown>;
-  readonly options: StreamOptions<unknown>;
-  toJson(record: unknown): Uint8Array;
+  readonly framing?: Framing;
+  readonly requireEnd?: boolean;
+  /** The records' type, where that is not what the schema produces. */
+  readonly type?: TypeInformation;
+  /** Makes a record of what the schema gives. */
+  readonly convert?: (value: unknown) => unknown;
 }
 
 interface Format {
@@ -33,10 +35,11 @@ interface Format {
   readonly mediaType?: RegExp;
   /** The names of the options that it takes. */
   readonly options?: readonly string[];
-  build(type: TypeLike, options: object): Pick<Reading, "schema"> & Partial<Reading>;
+  /** Its type describes the row in each record. */
+  readonly givesChanges?: boolean;
+  build(given: GivenType, options: object, input: Input): Reading;
 }
 
-const STREAM_OPTIONS = ["maxMessageBytes", "idleTimeoutMs"];
 const CHANGE_OPTIONS = ["database", "table", "upsert"];
 /** As an object, so that the compiler notices an option that is missing here. */
 const CSV_OPTIONS = Object.keys(
@@ -59,107 +62,104 @@ const CSV_OPTIONS = Object.keys(
     totals: true,
   } satisfies Record<keyof CsvReadingOptions, true>,
 );
-/** These are taken as they are typed. Any other is JSON, if it can be. */
-const TEXT_OPTIONS = ["database", "table", "nullLiteral", "encoding", "endMarker"];
 
-function changes(Schema: typeof cdc.MaxwellJsonDeserializationSchema, options: string[]): Format {
+function changes(Schema: typeof cdc.MaxwellJsonDeserializationSchema, ...options: string[]): Format {
   return {
-    options,
-    build: (type, options) => ({
+    options: [...CHANGE_OPTIONS, ...options],
+    givesChanges: true,
+    build: ({ type = VERBATIM }, options) => ({
       schema: new Schema(type, { ...options, emitTruncates: true }),
-      options: { framing: Framing.json() },
+      framing: Framing.json(),
     }),
   };
 }
 
-function protobuf(
-  type: unknown,
-  { message, prefix = "varint" }: { message?: string; prefix?: "varint" | "none" },
-) {
-  const registry = type as FileRegistry;
-  if (registry.kind !== "registry") throw new TypeError("protobuf needs a descriptor set as its --type");
-  const { messages } = [...registry.files].at(-1) ?? { messages: [] };
-  const desc = message ? registry.getMessage(message) : messages.length === 1 && messages[0];
-  if (!desc) throw new TypeError(`--option message must name a message, such as ${messages[0]?.typeName}`);
+function table(defaults: CsvReadingOptions): Pick<Format, "options" | "build"> {
   return {
-    schema: new ProtobufDeserializationSchema(desc),
-    options: { framing: prefix === "none" ? Framing.whole() : Framing.lengthPrefixed({ prefix }) },
-    toJson: (record: unknown) =>
-      encodeUtf8(toJsonString(desc, record as Message, { alwaysEmitImplicit: true, registry })),
+    options: CSV_OPTIONS,
+    build: ({ type = Types.GENERIC }, options) => ({
+      schema: new CsvDeserializationSchema(type, { ...defaults, ...options }),
+    }),
   };
 }
 
-const FORMATS: Record<FormatName, Format> = {
+export const FORMATS: Record<FormatName, Format> = {
   ndjson: {
     extensions: ["ndjson", "jsonl", "ldjson"],
     mediaType: /(ndjson|jsonl|json-?lines)$/,
-    build: (type) => ({ schema: new JsonDeserializationSchema(type), options: { framing: Framing.lines() } }),
+    build: ({ type = VERBATIM }) => ({
+      schema: new JsonDeserializationSchema(type),
+      framing: Framing.lines(),
+    }),
   },
   json: {
     extensions: ["json", "geojson"],
     mediaType: /[/+]json$/,
     options: ["path", "unwrap"],
-    build: (type, options) => ({
+    build: ({ type = VERBATIM }, options: JsonFramingOptions) => ({
       schema: new JsonDeserializationSchema(type),
-      options: { framing: Framing.json(options) },
+      // The same records with a type as without, though they are arrays.
+      framing: Framing.json({ unwrap: true, ...options }),
     }),
   },
   sse: {
     extensions: ["sse"],
     mediaType: /^text\/event-stream$/,
     options: ["endMarker", "events"],
-    build: (type, options) => ({
+    build: ({ type = VERBATIM }, options) => ({
       schema: new JsonDeserializationSchema(type),
-      options: {
-        framing: Framing.sse({ endMarker: "[DONE]", ...options }),
-        requireEnd: "endMarker" in options,
-      },
+      framing: Framing.sse({ endMarker: "[DONE]", ...options }),
+      requireEnd: "endMarker" in options,
     }),
   },
-  csv: {
-    extensions: ["csv", "psv"],
-    mediaType: /\/csv$/,
-    options: CSV_OPTIONS,
-    build: (type, options) => ({ schema: new CsvDeserializationSchema(type, options) }),
-  },
+  csv: { extensions: ["csv", "psv"], mediaType: /\/csv$/, ...table({}) },
   tsv: {
     extensions: ["tsv", "tab"],
     mediaType: /^text\/tab-separated-values$/,
-    options: CSV_OPTIONS,
-    build: (type, options) => ({
-      schema: new CsvDeserializationSchema(type, { delimiter: "\t", ...options }),
-    }),
+    ...table({ delimiter: "\t" }),
   },
   text: {
-    build(type) {
-      if (type !== Types.GENERIC) throw new TypeError("text takes no --type");
+    build({ type = Types.STRING }) {
+      if (!type.equals(Types.STRING)) throw new TypeError("text takes no --type but STRING");
       return { schema: new SimpleStringSchema() };
     },
   },
   avro: {
     extensions: ["avro"],
     mediaType: /^(application\/(x-)?avro|avro\/binary)$/,
-    build: (type) => ({ schema: new AvroFileDeserializationSchema(type) }),
+    build({ type, avroSchema: readerSchema }, _, { avroSchema = "" }) {
+      if (!type) return { schema: new AvroFileDeserializationSchema(Types.GENERIC) };
+      // A field that `--to avro` had to rename is found under that name.
+      const inFile = readerSchema
+        ? type
+        : withAvroNames(type, (name) => !avroSchema.includes(JSON.stringify(name)));
+      return { schema: new AvroFileDeserializationSchema(inFile, { readerSchema }), type };
+    },
   },
   msgpack: {
     extensions: ["msgpack", "mpk"],
     mediaType: /msgpack$/,
-    build: (type) => ({ schema: new MessagePackDeserializationSchema(type) }),
+    build: ({ type = Types.GENERIC }) => ({ schema: new MessagePackDeserializationSchema(type) }),
   },
   protobuf: {
     extensions: ["pb", "binpb"],
     mediaType: /protobuf$/,
     options: ["message", "prefix"],
-    build: protobuf,
+    build({ readProtobuf }, options) {
+      if (!readProtobuf) throw new TypeError("protobuf needs a descriptor set as its --type");
+      return readProtobuf(options);
+    },
   },
-  debezium: changes(cdc.DebeziumJsonDeserializationSchema, [
-    ...CHANGE_OPTIONS,
+  debezium: changes(
+    cdc.DebeziumJsonDeserializationSchema,
     "timeUnit",
     "decimals",
     "times",
-  ]),
-  canal: changes(cdc.CanalJsonDeserializationSchema, CHANGE_OPTIONS),
-  maxwell: changes(cdc.MaxwellJsonDeserializationSchema, CHANGE_OPTIONS),
+    "binary",
+    "unavailableValue",
+  ),
+  canal: changes(cdc.CanalJsonDeserializationSchema, "binary"),
+  maxwell: changes(cdc.MaxwellJsonDeserializationSchema, "outputNulls"),
 };
 
 export function chooseFormat(extension = "", contentType = ""): FormatName | undefined {
@@ -169,41 +169,4 @@ export function chooseFormat(extension = "", contentType = ""): FormatName | und
   const labelled = names.find((name) => FORMATS[name].mediaType?.test(mediaType));
   // Servers often label NDJSON as JSON.
   return labelled === "json" && named === "ndjson" ? named : labelled ?? named;
-}
-
-export function readingOf(name: FormatName, type: unknown, given: [string, string][]): Reading {
-  const format = FORMATS[name];
-  const known = [...format.options ?? [], ...STREAM_OPTIONS];
-  const options = Object.fromEntries(given.map(([option, text]) => {
-    if (!known.includes(option)) {
-      throw new UsageError(`${name} has no option ${option}; it has ${known.join(", ")}`);
-    }
-    return [option, optionValue(option, text)];
-  }));
-  return asUsage(() => {
-    const limits = {
-      maxMessageBytes: options.maxMessageBytes,
-      idleTimeoutMs: options.idleTimeoutMs,
-    } as StreamOptions<unknown>;
-    checkOptions(limits);
-    const built = format.build(type as TypeLike ?? Types.GENERIC, options);
-    const produced = built.schema.getProducedType();
-    // A validator has already seen each record, and may be asynchronous.
-    const writer = new JsonSerializationSchema(validatorOf(produced) ? Types.GENERIC : produced);
-    return {
-      toJson: (record) => writer.serialize(record),
-      ...built,
-      options: { ...built.options, ...limits },
-    };
-  });
-}
-
-function optionValue(option: string, text: string): unknown {
-  if (TEXT_OPTIONS.includes(option)) return text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    if (text === "\\t") return "\t";
-    return /^(path|columns|events)$/.test(option) ? text.split(option === "path" ? "." : ",") : text;
-  }
 }

@@ -1,65 +1,86 @@
 // Records go to standard output; errors and progress to standard error. The two may share a screen.
-import { joinBytes } from "../../src/bytes/join.ts";
-import { decodeUtf8, encodeUtf8 } from "../../src/bytes/utf8.ts";
+import process from "node:process";
+import type { Writable } from "node:stream";
+import { decodeUtf8 } from "../../src/bytes/utf8.ts";
 
 export interface Progress {
   readonly bytes: number;
   readonly totalBytes?: number;
   readonly records: number;
-  readonly skipped: number;
+  readonly rejected: number;
+  readonly isSurvey: boolean;
 }
 
-const NEWLINE = encodeUtf8("\n");
+type Output = Writable & { readonly isTTY?: boolean; readonly columns?: number };
+
+/** A process's standard streams. */
+export interface Streams {
+  readonly stdin: AsyncIterable<Uint8Array>;
+  readonly stdout: Output;
+  readonly stderr: Output;
+}
+
 const ERASE_LINE = "\r\x1b[K";
 const REDRAW_MS = 200;
+const LOG_MS = 10_000;
 
 /** Escapes what a terminal would act on, or would use to reorder a line. In JSON text the escapes are valid. */
-function defuse(text: string): string {
+export function defuse(text: string): string {
   return text.replace(
     /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
 
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export class Terminal {
-  readonly #recordsOnScreen = Deno.stdout.isTerminal();
-  readonly #stdout = Deno.stdout.writable.getWriter();
+  readonly printsToScreen: boolean;
+  readonly #stdout: Output;
+  readonly #stderr: Output;
   #timer?: ReturnType<typeof setInterval>;
   #progressShown = false;
   #printing = false;
 
-  /** Prints a line for each record. If one cannot be written, those before it still are. */
-  async print<T>(records: T[], toJson: (record: T) => Uint8Array): Promise<void> {
-    const pieces = [];
-    try {
-      for (const record of records) {
-        const json = toJson(record);
-        pieces.push(this.#recordsOnScreen ? encodeUtf8(defuse(decodeUtf8(json))) : json, NEWLINE);
-      }
-    } finally {
-      this.#printing = this.#recordsOnScreen;
-      if (this.#printing) this.#eraseProgress();
-      await this.#stdout.write(joinBytes(pieces));
-      this.#printing = false;
-    }
+  constructor({ stdout, stderr }: Streams) {
+    this.printsToScreen = stdout.isTTY === true;
+    this.#stdout = stdout;
+    this.#stderr = stderr;
+    // A write's own callback gets its error.
+    for (const stream of [stdout, stderr]) stream.on("error", () => {});
+  }
+
+  /** Takes whole lines, unless the output is no screen. */
+  async print(bytes: Uint8Array): Promise<void> {
+    if (bytes.length === 0) return;
+    this.#printing = this.printsToScreen;
+    if (this.#printing) this.#eraseProgress();
+    await write(
+      this.#stdout,
+      this.#printing ? decodeUtf8(bytes).split(/\r?\n/).map(defuse).join("\n") : bytes,
+    );
+    this.#printing = false;
   }
 
   /** Prints one line, whatever `message` quotes from the input. */
   report(message: string): void {
     this.#eraseProgress();
-    console.error("%s", `decode: ${defuse(message)}`);
+    this.#stderr.write(`decant: ${defuse(message)}\n`);
   }
 
-  /** Keeps a line of progress up to date, if standard error is a terminal. */
+  /** Keeps a line of progress up to date on a terminal. A log gets one now and then, if the input will end. */
   showProgress(progress: () => Progress): void {
-    if (!Deno.stderr.isTerminal() || Deno.env.get("TERM") === "dumb") return;
+    const redraws = this.#stderr.isTTY && process.env.TERM !== "dumb";
+    if (!redraws && !progress().totalBytes) return;
     this.#timer = setInterval(() => {
+      if (!redraws) return this.report(describe(progress()));
       if (this.#printing) return;
       // A line that wrapped could not be erased.
-      const line = describe(progress()).slice(0, Deno.consoleSize().columns - 1);
-      Deno.stderr.writeSync(encodeUtf8(ERASE_LINE + line));
+      this.#stderr.write(ERASE_LINE + describe(progress()).slice(0, (this.#stderr.columns || 80) - 1));
       this.#progressShown = true;
-    }, REDRAW_MS);
+    }, redraws ? REDRAW_MS : LOG_MS);
   }
 
   hideProgress(): void {
@@ -67,16 +88,25 @@ export class Terminal {
     this.#eraseProgress();
   }
 
+  /** Waits until every report has left the process. */
+  async flush(): Promise<void> {
+    await write(this.#stderr, "").catch(() => {});
+  }
+
   #eraseProgress(): void {
-    if (this.#progressShown) Deno.stderr.writeSync(encodeUtf8(ERASE_LINE));
+    if (this.#progressShown) this.#stderr.write(ERASE_LINE);
     this.#progressShown = false;
   }
 }
 
-function describe({ bytes, totalBytes, records, skipped }: Progress): string {
+function write(stream: Writable, data: string | Uint8Array): Promise<void> {
+  return new Promise((resolve, reject) => stream.write(data, (error) => error ? reject(error) : resolve()));
+}
+
+function describe({ bytes, totalBytes, records, rejected, isSurvey }: Progress): string {
   const size = (count: number) =>
     count < 1e6 ? `${(count / 1e3).toFixed(1)} kB` : `${(count / 1e6).toFixed(1)} MB`;
   const share = totalBytes ? ` of ${size(totalBytes)} (${Math.floor(100 * bytes / totalBytes)}%)` : "";
-  const counts = `${records.toLocaleString("en")} ${records === 1 ? "record" : "records"}`;
-  return `${size(bytes)}${share}, ${counts}${skipped ? `, ${skipped.toLocaleString("en")} skipped` : ""}`;
+  const bad = rejected ? `, ${rejected.toLocaleString("en")} set aside` : "";
+  return `${isSurvey ? "first pass: " : ""}${size(bytes)}${share}, ${plural(records, "record")}${bad}`;
 }

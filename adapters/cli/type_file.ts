@@ -1,23 +1,72 @@
-import { createFileRegistry, fromBinary } from "@bufbuild/protobuf";
-import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
 import { pathToFileURL } from "node:url";
-import { typeFromJson } from "../../mod.ts";
+import { typeFromJson, typeFromJsonSchema, type TypeInformation, type TypeLike, typeOf } from "../../mod.ts";
 import { messageOf } from "../../src/errors.ts";
-import { pathAsTyped, UsageError } from "./arguments.ts";
+import { typeFromAvroSchema } from "../avro/mod.ts";
+import { UsageError } from "./arguments.ts";
+import type { Reading } from "./formats.ts";
 
-/** What a module exports, the registry of a protobuf descriptor set, or else a type as JSON. */
-export async function loadType(path: string): Promise<unknown> {
+/** What `--type` says. It is empty without the flag. */
+export interface GivenType {
+  readonly type?: TypeInformation;
+  /** The schema that `type` was made from. */
+  readonly avroSchema?: string;
+  readonly readProtobuf?: (options: object) => Reading;
+}
+
+const SCHEMA_KEYWORDS = ["$schema", "$ref", "type", "properties", "anyOf", "oneOf", "allOf", "enum"];
+const OWN_IMPORT = /^(import\s[^"';]+\sfrom\s*)["']@decant\/streams["']/gm;
+const OTHER_IMPORT = /\bimport\b(?!:)|\bfrom\s*["']|\brequire\(/;
+
+export async function loadType(path: string): Promise<GivenType> {
   try {
-    const file = pathAsTyped(path);
+    const bytes = await readFile(path);
     if (/\.(binpb|pb|desc|protoset)$/i.test(path)) {
-      return createFileRegistry(fromBinary(FileDescriptorSetSchema, await Deno.readFile(file)));
+      return { readProtobuf: (await protobuf()).readerOf(bytes) };
     }
-    if (!/\.m?[jt]s$/i.test(path)) return typeFromJson(await new Response(await Deno.readFile(file)).json());
-    const exports = await import(pathToFileURL(file).href);
-    const all = Object.values(exports);
-    if ("default" in exports || all.length === 1) return exports.default ?? all[0];
-    throw new Error("it needs a default export");
+    const text = new TextDecoder().decode(bytes);
+    if (/\.m?[jt]s$/i.test(path)) return { type: exportedType(await importModule(path, text)) };
+    const json = /\.avsc$/i.test(path) ? { type: "record" } : JSON.parse(text);
+    if (json?.type === "record") return { type: typeFromAvroSchema(text), avroSchema: text };
+    if (typeof json?.version === "number" && Object.keys(json).length === 2) {
+      return { type: typeFromJson(json) };
+    }
+    if (SCHEMA_KEYWORDS.some((keyword) => json?.[keyword])) return { type: typeFromJsonSchema(json) };
+    throw new Error("it is no JSON Schema, no Avro schema, and not what typeToJson writes");
   } catch (cause) {
     throw new UsageError(`cannot load the type in ${path}: ${messageOf(cause)}`, { cause });
   }
+}
+
+function protobuf() {
+  return import("./protobuf.ts").catch((cause) => {
+    throw new Error(`protobuf needs @bufbuild/protobuf, installed beside this package (${messageOf(cause)})`);
+  });
+}
+
+/** A module that imports only this library gets the command's own copy, so it loads from any folder. */
+async function importModule(path: string, source: string): Promise<object> {
+  const code = source.replace(OWN_IMPORT, "").replace(/"(?:[^"\\\n]|\\.)*"/g, '""');
+  if (OTHER_IMPORT.test(code)) return import(pathToFileURL(path).href);
+
+  const library = JSON.stringify(new URL(`../../mod.${import.meta.url.slice(-2)}`, import.meta.url).href);
+  const folder = await mkdtemp(join(tmpdir(), "decant-"));
+  // What `infer` prints is JavaScript too, and Node before 22.18 runs no TypeScript.
+  const runsTypeScript = process.features.typescript || process.versions.deno || process.versions.bun;
+  const copy = join(folder, runsTypeScript && /ts$/i.test(path) ? "type.mts" : "type.mjs");
+  try {
+    await writeFile(copy, source.replace(OWN_IMPORT, (_, start) => start + library));
+    return await import(pathToFileURL(copy).href);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
+function exportedType(exports: object): TypeInformation {
+  const all = "default" in exports ? [exports.default] : Object.values(exports);
+  if (all.length !== 1) throw new Error("it needs a default export");
+  return typeOf(all[0] as TypeLike);
 }
