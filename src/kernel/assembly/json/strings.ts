@@ -57,32 +57,46 @@ export function skipString(i: i32): i32 {
   return byteAt(i) == QUOTE ? i + 1 : widenString(i);
 }
 
+/** Copies plain text from `i` to `to`, and returns its length. */
+// @inline
+function copyPlainText(i: i32, to: i32): i32 {
+  let copied = 0;
+  let length: i32;
+  do {
+    const bytes = v128.load(i + copied);
+    v128.store(to + copied, bytes);
+    copied += length = plainLength(bytes);
+  } while (length == 16);
+  return copied;
+}
+
 export function readString(start: i32, slot: i32): i32 {
   if (byteAt(start) != QUOTE) return UNUSUAL;
-  let i = start + 1;
-  let to = narrowTop;
-  while (true) {
-    const bytes = v128.load(i);
-    const length = plainLength(bytes);
-    v128.store(to, bytes);
-    i += length;
-    to += length;
-    if (length == 16) continue;
-    const byte = byteAt(i);
-    if (byte == QUOTE) {
-      keepNarrow(slot, to);
-      return i + 1;
-    }
-    if (byte != BACKSLASH) break;
+  const length = copyPlainText(++start, narrowTop);
+  if (byteAt(start + length) != QUOTE) return readRichString(start, start + length, slot);
+  keepNarrow(slot, narrowTop + length);
+  return start + length + 1;
+}
+
+/** Goes on from `i`, where the plain text has ended. It stays in the narrow pool if it is all ASCII. */
+function readRichString(start: i32, i: i32, slot: i32): i32 {
+  let to = narrowTop + i - start;
+  while (byteAt(i) == BACKSLASH) {
     let unit = shortEscape(byteAt(i + 1));
     if (!unit) {
       if (<u32> (unit = longEscape(i)) > 0x7f) break;
       i += 4;
     }
     store<u8>(to++, unit);
-    i += 2;
+    const length = copyPlainText(i += 2, to);
+    i += length;
+    to += length;
   }
-  i = widenString(start + 1);
+  if (byteAt(i) == QUOTE) {
+    keepNarrow(slot, to);
+    return i + 1;
+  }
+  i = widenString(start);
   if (i == GIVE_UP || hadLoneSurrogate) return UNUSUAL;
   keepWide(slot, richEnd);
   return i;
