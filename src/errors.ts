@@ -39,19 +39,6 @@ export interface ErrorDetails {
   readonly cause?: unknown;
 }
 
-let drafting = false;
-
-/**
- * Making an `Error` costs as much as decoding ten records, even with no stack. While a stream decodes, a
- * DeserializationError is therefore a draft: the same members on a plain object, from which the stream makes the
- * real one if anyone is to see it. Returns the setting to put back.
- */
-export function draftErrors(on: boolean): boolean {
-  const before = drafting;
-  drafting = on;
-  return before;
-}
-
 /** A message that could not become a record, or a stream that could not go on. */
 export class DeserializationError extends Error {
   /** The name of the class. */
@@ -78,16 +65,38 @@ export class DeserializationError extends Error {
   /** A schema or framer gives the code and reason; the stream adds the position. */
   constructor(code: ErrorCode, reason: string, details: ErrorDetails = {}) {
     const { context, cause } = details;
-    const message = `Cannot deserialize${describePosition(context)}: ${reason}`;
-    if (drafting) {
-      const draft = Object.create(new.target.prototype);
-      draft.message = message;
-      draft.cause = cause;
-      return fill(draft, code, reason, details);
-    }
-    super(message, cause === undefined ? undefined : { cause });
+    super(
+      `Cannot deserialize${describePosition(context)}: ${reason}`,
+      cause === undefined ? undefined : { cause },
+    );
     fill(this, code, reason, details);
   }
+}
+
+let drafting = false;
+
+/** Turns the drafts of {@link badMessage} on or off, and returns the setting to put back. */
+export function draftErrors(on: boolean): boolean {
+  const before = drafting;
+  drafting = on;
+  return before;
+}
+
+/**
+ * The error for a common fault of a message. Making an `Error` costs as much as decoding ten records, so while a
+ * stream decodes this is a draft: the same members on a plain object, from which the stream makes the real one if
+ * anyone is to see it. Whatever can throw one to a user's code must turn drafts off.
+ */
+export function badMessage(
+  code: ErrorCode,
+  reason: string,
+  details: ErrorDetails = {},
+): DeserializationError {
+  if (!drafting) return new DeserializationError(code, reason, details);
+  const draft = Object.create(DeserializationError.prototype);
+  draft.message = `Cannot deserialize: ${reason}`;
+  draft.cause = details.cause;
+  return fill(draft, code, reason, details);
 }
 
 function fill(

@@ -1,3 +1,4 @@
+import { draftErrors } from "../errors.ts";
 import type { MessageContext } from "../errors.ts";
 import { checkerOf } from "../types/check.ts";
 import { orThrow } from "../types/mismatch.ts";
@@ -35,8 +36,13 @@ export abstract class AbstractDeserializationSchema<T> implements Deserializatio
 
   /** Returns `value` as a record of the type, or throws an `invalid` error that names the field. */
   protected check(value: unknown): T {
-    if (!validatorOf(this.#type)) return orThrow(checkerOf(this.#type)(value, 0)) as T;
-    const result = this.#type["~standard"].validate(value);
-    return "then" in result ? refuseToWait(result) : valueOf(result);
+    const drafting = draftErrors(false);
+    try {
+      if (!validatorOf(this.#type)) return orThrow(checkerOf(this.#type)(value, 0)) as T;
+      const result = this.#type["~standard"].validate(value);
+      return "then" in result ? refuseToWait(result) : valueOf(result);
+    } finally {
+      draftErrors(drafting);
+    }
   }
 }

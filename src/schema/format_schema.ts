@@ -1,4 +1,4 @@
-import { DeserializationError, type MessageContext } from "../errors.ts";
+import { DeserializationError, draftErrors, type MessageContext } from "../errors.ts";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Finder } from "../framing/finder.ts";
 import { Frame } from "../framing/frame.ts";
@@ -6,6 +6,7 @@ import type { StandardSchema } from "../types/standard_schema.ts";
 import type { TypeLike } from "../types/type_like.ts";
 import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
+import { rejecterOf } from "./rejecter.ts";
 import { refuseToWait, valueOf } from "../validators/result.ts";
 import { currentScale, onThisScale, rewind, Scale, useScale, weighed } from "../weight.ts";
 import { forDecoded } from "../validators/reading.ts";
@@ -90,16 +91,22 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     // Called from another schema or a callback, it adds to the weight of the message around it.
     const outer = useScale(currentScale() ?? new Scale());
     const before = weighed();
+    // The caller may be a user's code, so a fault is thrown, as a real error, and does not go to a stream's `out`.
+    const drafting = draftErrors(false);
     try {
       buffer.append(message);
       const frame = Frame.take(buffer, buffer.start, buffer.end);
       frame.details = context ?? this.#context;
-      const pending = this.decodeFrame(frame, out);
+      const pending = this.decodeFrame(
+        frame,
+        rejecterOf(out) ? { collect: (record) => out.collect(record) } : out,
+      );
       if (pending instanceof Promise) return pending;
     } catch (error) {
       rewind(before);
       throw error;
     } finally {
+      draftErrors(drafting);
       useScale(outer);
       if (message.length < SPARE_BUFFER_BYTES) spareBuffer = buffer;
     }

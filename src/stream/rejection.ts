@@ -1,4 +1,4 @@
-import { DeserializationError, draftErrors, ForeignError } from "../errors.ts";
+import { DeserializationError, ForeignError } from "../errors.ts";
 import type { Frame } from "../framing/frame.ts";
 
 /** Whether `onError` may set aside the message that gave this error. */
@@ -15,16 +15,11 @@ const V8 = Error as { stackTraceLimit?: number; captureStackTrace?(error: object
 
 /** What a schema or framer threw, as an error that has the message's position and bytes, and holds nothing else. */
 export function locate(thrown: unknown, frame: Frame, withStack: boolean): DeserializationError {
-  const drafting = draftErrors(false);
-  try {
-    if (withStack) return released(located(thrown, frame));
-    // A stack costs more than all the rest, and says nothing about a message that is set aside.
-    const error = withStackLimit(undefined, () => located(thrown, frame));
-    error.stack = `${error.name}: ${error.message}`;
-    return error;
-  } finally {
-    draftErrors(drafting);
-  }
+  if (withStack) return released(located(thrown, frame));
+  // A stack costs more than all the rest, and says nothing about a message that is set aside.
+  const error = withStackLimit(undefined, () => located(thrown, frame));
+  error.stack = `${error.name}: ${error.message}`;
+  return error;
 }
 
 function located(thrown: unknown, frame: Frame): DeserializationError {

@@ -1,4 +1,4 @@
-import { clip, DeserializationError } from "../errors.ts";
+import { badMessage, clip, DeserializationError } from "../errors.ts";
 
 /**
  * A value that does not fit its type. Decoders return it instead of throwing, so that the path is built
@@ -42,7 +42,7 @@ export class Mismatch {
 
   /** For a message that was read. */
   toError(): DeserializationError {
-    return new DeserializationError("invalid", this.#located(), { path: formatPath(this.path) });
+    return badMessage("invalid", this.#located(), { path: formatPath(this.path) });
   }
 
   /** For a record that was to be written: the caller's mistake, not a sender's. */

@@ -1,4 +1,4 @@
-import { DeserializationError } from "../errors.ts";
+import { badMessage, DeserializationError } from "../errors.ts";
 import { formatPath } from "../types/mismatch.ts";
 import type { StandardResult } from "../types/standard_schema.ts";
 
@@ -9,7 +9,7 @@ export function valueOf<T>(result: StandardResult<T>): T {
   const path = formatPath(
     Array.from(issue?.path ?? [], (step) => typeof step === "object" ? step.key : step),
   );
-  throw new DeserializationError("invalid", `${issue?.message} at ${path}`, { path, cause: result.issues });
+  throw badMessage("invalid", `${issue?.message} at ${path}`, { path, cause: result.issues });
 }
 
 /** For callers that cannot wait. */

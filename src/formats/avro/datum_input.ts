@@ -1,5 +1,5 @@
 import { textIn } from "../../bytes/quick_text.ts";
-import { DeserializationError } from "../../errors.ts";
+import { badMessage, type DeserializationError } from "../../errors.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import type { Trials } from "../first_fit.ts";
@@ -8,11 +8,11 @@ import type { Trials } from "../first_fit.ts";
 export type Read = (input: DatumInput) => unknown;
 
 export function malformed(reason: string): DeserializationError {
-  return new DeserializationError("malformed", reason);
+  return badMessage("malformed", reason);
 }
 
 function cutShort(reason = "the datum stops short"): DeserializationError {
-  return new DeserializationError("malformed", reason, { incomplete: true });
+  return badMessage("malformed", reason, { incomplete: true });
 }
 
 /** A position in Avro's binary encoding. Nothing past `end` has any effect on what it returns or throws. */

@@ -1,5 +1,5 @@
 // Readers and writers throw a Mismatch. Each container adds its key as it passes, and the schema makes the error.
-import { DeserializationError, type ErrorCode } from "../../errors.ts";
+import { badMessage, type DeserializationError, type ErrorCode } from "../../errors.ts";
 import { Mismatch, show } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 
@@ -15,7 +15,7 @@ export class Fault extends Mismatch {
 
   override toError(): DeserializationError {
     const { reason, path } = super.toError();
-    return new DeserializationError(this.#code, reason, { path, incomplete: this.incomplete });
+    return badMessage(this.#code, reason, { path, incomplete: this.incomplete });
   }
 }
 

@@ -1,4 +1,4 @@
-import { DeserializationError } from "../../errors.ts";
+import { badMessage, DeserializationError } from "../../errors.ts";
 import { OPEN_BRACE, OPEN_BRACKET, showByte } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { decodeUtf8, preview } from "../../bytes/utf8.ts";
@@ -33,7 +33,7 @@ export function syntaxError(frame: Frame, at: number): DeserializationError {
     ? USE_JSON_FRAMING
     : !incomplete && notJson(before, preview(bytes.subarray(at, frame.end)));
   const reason = `${problem}${before && `, after ${before}`}${advice ? `; ${advice}` : ""}`;
-  return new DeserializationError("malformed", reason, { incomplete });
+  return badMessage("malformed", reason, { incomplete });
 }
 
 /** Names what other languages allow and JSON does not. */
