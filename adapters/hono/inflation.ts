@@ -3,15 +3,15 @@ import { DeserializationError } from "../../src/errors.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { type Coding, decompressSource } from "../compression/codings.ts";
 import { DEFAULT_MAX_WINDOW_BYTES, type Window } from "../compression/window.ts";
+import { isWorkerd } from "../runtime/detect.ts";
 import type { Share } from "../server/budget.ts";
 
 /** The most that a body may inflate, once it is past its first bytes. */
 const LIMIT = { fold: 1000, freeBytes: 16 << 20 };
-/**
- * Past this, the work is out of proportion to what was sent, and goes on only while the sender waits. Ordinary
- * bodies stay under it, since Deno prints a warning once a request's signal has been looked at.
- */
-const UNATTENDED = { fold: 32, freeBytes: 1 << 20 };
+/** A body is inflated further than this only while its sender waits for the answer. */
+const UNATTENDED_BYTES = 1 << 20;
+/** Deno prints a warning once a request's signal has been looked at, so a prompt request is spared that. */
+const PROMPT_MS = 250;
 
 /** What undoes each of the codings, in turn. Every layer is measured against the bytes that were sent. */
 export function inflaters(
@@ -20,15 +20,16 @@ export function inflaters(
   share: Share,
 ): ((outer: ByteSource) => ByteSource)[] {
   const windows = windowsWithin(share, codings.length);
+  const start = Date.now();
+  const hasLeft = () => (isWorkerd() || Date.now() - start > PROMPT_MS) && request.signal.aborted;
   let sent = 0;
   return codings.map((coding, layer) => (outer) => {
     const input = layer === 0 ? counting(outer, (total) => sent = total) : outer;
     return counting(decompressSource(input, coding, windows[layer]), (made) => {
-      const isPast = ({ fold, freeBytes }: typeof LIMIT) => made > freeBytes && made > sent * fold;
-      if (isPast(LIMIT)) {
+      if (made > LIMIT.freeBytes && made > sent * LIMIT.fold) {
         throw new DeserializationError("too_large", `the body inflates more than ${LIMIT.fold}-fold`);
       }
-      if (isPast(UNATTENDED) && request.signal.aborted) {
+      if (made > UNATTENDED_BYTES && hasLeft()) {
         throw new DeserializationError("truncated", "the sender has left");
       }
     });

@@ -140,7 +140,9 @@ Deno.test("a layer that inflates to padding, and so gives nothing, is held to th
 
 Deno.test("inflation stops once the sender has left", async () => {
   const leaving = new AbortController();
-  const { code, accepted } = await upload({ sink: () => leaving.abort() }, {
+  const { code, accepted } = await upload({
+    sink: () => leaving.signal.aborted || sleep(300).then(() => leaving.abort()),
+  }, {
     ...encoded("gzip"),
     signal: leaving.signal,
   })

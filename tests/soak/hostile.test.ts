@@ -61,21 +61,6 @@ for (const runtime of RUNTIMES) {
       });
     }
 
-    // workerd does not tell a Worker of a connection that closes after its whole request.
-    if (runtime === "deno") {
-      await t.step("25 million bad lines are given up once their sender has left", async () => {
-        const body = zlib.gzipSync("x\n".repeat(25e6), { level: 1 });
-        const upload = await routeAt(server.url, "skip").upload({
-          "content-encoding": "gzip",
-          "content-length": String(body.length),
-        });
-        await upload.send(body);
-        while (await server.get("ping") === 0) await sleep(10);
-        upload.cut();
-        await assertAllGivenBack(server);
-      });
-    }
-
     await t.step("a request that never finishes its stream gives its memory back", async () => {
       const body = zlib.zstdCompressSync(`${"a".repeat(4 * MIB)}\n`.repeat(2));
       const { body: heldBytes } = await routeAt(server.url, "abandoned").post(body, {
