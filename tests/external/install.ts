@@ -13,6 +13,13 @@ for await (const record of decode(new Blob([]), new JsonDeserializationSchema(Ty
   // @ts-expect-error: the declarations carry the record's type.
   record.id satisfies string;
 }`;
+const FORM = `import { SimpleStringSchema } from "@decant/streams";
+import { ingest } from "@decant/streams/hono";
+import { Hono } from "hono";
+const body = new FormData();
+body.append("file", new Blob(["one\\ntwo\\n"]));
+const route = ingest(new SimpleStringSchema(), { sink: (lines) => console.log(lines.join()) });
+await new Hono().post("/", route).request("/", { method: "POST", body });`;
 
 async function run(cwd: string, command: string, ...args: string[]): Promise<string> {
   const { success, stdout, stderr } = await new Deno.Command(command, { args, cwd }).output();
@@ -80,6 +87,13 @@ Deno.test("the library installs and decodes outside the checkout", async (t) => 
       });
       assertEquals(await run(folder, deno, "run", "-A", "main.mjs"), EXPECTED);
       await run(folder, deno, "check", "typed.mts");
+    });
+    await t.step("linked into a Deno project that lists only hono, it takes a form", async () => {
+      const folder = await project("forms", {
+        "deno.json": JSON.stringify({ links: ["../decant"], imports: { hono: "npm:hono@5" } }),
+        "form.ts": FORM,
+      });
+      assertEquals(await run(folder, deno, "run", "--check", "form.ts"), "one,two");
     });
     await t.step("deno publish --dry-run", async () => {
       await run(clone, deno, "publish", "--dry-run");

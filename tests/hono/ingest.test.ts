@@ -103,6 +103,10 @@ onEveryServer("ingest", {
     const unannounced = await route({ onError: "skip" }).post(concat(zlib.gzipSync("{}")));
     assertEquals(unannounced.status, 400);
     assertStringIncludes(unannounced.body.detail, "Content-Encoding: gzip");
+    const labelled = await route({ onError: "skip" }).post(concat(zlib.gzipSync("{}")), {
+      "content-type": "application/gzip",
+    });
+    assertStringIncludes(labelled.body.detail, "Content-Encoding: gzip");
     assertEquals((await route().post("{}", GZIP)).body.detail, "the input is not gzip");
   },
 

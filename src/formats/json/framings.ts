@@ -13,8 +13,8 @@ import { isWrittenAsArray } from "./arrays.ts";
 /** The framing of every JSON schema, unless a subclass names another. */
 export const JSON_LINES: Framing = /* @__PURE__ */ lines();
 
-/** What clients and stores call a body when they are told nothing. */
-const UNLABELLED = /^(text\/plain|.*\/(x-www-form-urlencoded|octet-stream))?$/;
+/** What clients and stores call a body when they are told nothing. Compressed input is refused by its first bytes. */
+const UNLABELLED = /^(text\/plain|.*\/(x-www-form-urlencoded|octet-stream|(x-)?gzip|zstd))?$/;
 
 /** The framing for a source of this media type, where that is not the schema's own. */
 export function jsonFramingFor<T>(schema: DeserializationSchema<T>, mediaType: string): Framing | undefined {
