@@ -56,7 +56,7 @@ export function deserializer<T, C extends Context = Context>(
       const { records: accepted, rejected } = driver.stats;
       const progress = { accepted, rejected, resumeAt: driver.position };
       let problem: Problem | undefined;
-      const answer = () => answerProblem(c, problem ??= problemOf(error, progress));
+      const answer = () => answerProblem(c, problem ??= problemOf(error, progress, driver.framer?.resumeAs));
       // Hono takes an error with this method for an answer, and does not log it as a crash.
       Object.defineProperty(error, "getResponse", { value: answer, configurable: true });
       failure = { error, answer };

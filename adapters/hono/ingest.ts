@@ -81,7 +81,7 @@ export async function deliverBody<T, C extends Context, A extends Answer>(
   keepAlive(c, delivered);
   const outcome = await delivered;
   const { accepted, rejected, ended, failure = ended ? undefined : lateFailure?.() } = outcome;
-  const problem = failure && problemOf(failure.error, outcome);
+  const problem = failure && problemOf(failure.error, outcome, delivery.resumeAs);
   if (problem) advise(c, problem);
   const own = await options.answer?.({ accepted, rejected, ended, problem }, c);
   const usual = () => problem ? answerProblem(c, problem) : c.json({ accepted, rejected, ended }, 200);

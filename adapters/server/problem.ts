@@ -36,6 +36,8 @@ export interface Problem extends Counts {
   readonly path?: string;
   /** The first message that was not dealt with. */
   readonly resumeAt: ResumePoint;
+  /** The Content-Type to send the rest with, where it needs what the earlier part has shown. */
+  readonly resumeAs?: string;
 }
 
 /** A {@link Problem} as Hono's client sees it. */
@@ -69,7 +71,11 @@ export function errorForSender(thrown: unknown): DeserializationError {
   return new DeserializationError("unavailable", "the server failed: send again from resumeAt", { context });
 }
 
-export function problemOf(thrown: unknown, { accepted, rejected, resumeAt }: Progress): Problem {
+export function problemOf(
+  thrown: unknown,
+  { accepted, rejected, resumeAt }: Progress,
+  resumeAs?: string,
+): Problem {
   const { code, reason, path, context } = errorForSender(thrown);
   const { index, offset, line }: ResumePoint & { line?: number } = context ?? resumeAt;
   const [status, title] = STATUSES[code];
@@ -87,6 +93,7 @@ export function problemOf(thrown: unknown, { accepted, rejected, resumeAt }: Pro
     accepted,
     rejected,
     resumeAt,
+    resumeAs,
   };
 }
 

@@ -29,6 +29,8 @@ export interface Framer {
   readonly enforcesLimit?: boolean;
   /** Where the next message begins, if the framer has already consumed some of it. */
   readonly pendingOffset?: number;
+  /** The Content-Type under which the rest of the input, sent by itself, reads as it does here. */
+  readonly resumeAs?: string;
   /** @internal Takes a finder to ask between messages. */
   useFinder?(finder: Finder): void;
   /** A buffer of its own, if it has one. The stream counts its memory, and shrinks it between messages. */

@@ -2,6 +2,7 @@ import { DeserializationError, draftErrors, type MessageContext } from "../error
 import { lastContentType } from "../framing/content_type.ts";
 import type { Finder } from "../framing/finder.ts";
 import type { Frame } from "../framing/frame.ts";
+import type { Framer } from "../framing/framer.ts";
 import type { Collector, DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { FormatSchema, type FrameDecoder } from "../schema/format_schema.ts";
 import { asMissingTemporal } from "../schema/record_type.ts";
@@ -93,6 +94,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
   /** Whether it was cancelled or aborted, so that records already read are not wanted either. */
   interrupted = false;
   readonly skips: boolean;
+  /** What finds the messages, unless the source gives them whole. */
+  readonly framer?: Framer;
 
   readonly #source: Source;
   readonly #schema: DeserializationSchema<T>;
@@ -137,7 +140,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
     } else {
       const contentType = lastContentType(source.contentType);
       const framing = framingOf(schema, options.framing, contentType);
-      const framer = framing.createFramer({
+      const framer = this.framer = framing.createFramer({
         maxMessageBytes,
         contentType,
         recordsAreArrays: schema.recordsAreArrays,

@@ -110,6 +110,10 @@ export class Delivery<T> {
     return this.#driver.midMessage;
   }
 
+  get resumeAs(): string | undefined {
+    return this.#driver.framer?.resumeAs;
+  }
+
   /** Runs to the end of the stream. Records before a fault reach the sink first. It never rejects. */
   run(): Promise<Outcome> {
     return this.#running ??= this.#run();

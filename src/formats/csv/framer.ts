@@ -1,4 +1,5 @@
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { charsetOf } from "../../framing/content_type.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary, Framer } from "../../framing/framer.ts";
 import { Body } from "./body.ts";
@@ -6,6 +7,7 @@ import type { Cells } from "./cells.ts";
 import { dialectOf } from "./dialect.ts";
 import { Encoding } from "./encoding.ts";
 import type { CsvFormat } from "./format.ts";
+import type { Habits } from "./habits.ts";
 import { Lookahead } from "./lookahead.ts";
 import { Opening } from "./opening.ts";
 import { AheadReader } from "./read_ahead.ts";
@@ -17,7 +19,7 @@ import type { Found } from "./search.ts";
 /** What a framer reads: a stream, or the rows of one message that another framing has cut. */
 export interface Source {
   readonly maxMessageBytes: number;
-  readonly charset?: string;
+  readonly contentType?: string;
   readonly isMessage?: boolean;
   readonly onSkipped?: () => void;
 }
@@ -31,6 +33,7 @@ export class CsvFramer implements Framer {
   #opening!: Opening;
   /** Set once the delimiter and the columns are settled. */
   #body: Body | undefined = undefined;
+  #habits: Habits | undefined = undefined;
   /** What the next row waits for. */
   #lookahead: Lookahead | undefined = undefined;
   /** Whether a row has been consumed that may yet be the header or a title. */
@@ -39,6 +42,10 @@ export class CsvFramer implements Framer {
   constructor(format: CsvFormat, source: Source) {
     this.#format = format;
     this.#source = source;
+  }
+
+  get resumeAs(): string | undefined {
+    return this.#habits?.carriedIn(this.#source.contentType ?? "text/csv");
   }
 
   next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
@@ -72,7 +79,8 @@ export class CsvFramer implements Framer {
 
   #open(input: ByteBuffer): RowFramer {
     const { options, encoding } = this.#format;
-    const { charset, maxMessageBytes, isMessage = false, onSkipped } = this.#source;
+    const { contentType, maxMessageBytes, isMessage = false, onSkipped } = this.#source;
+    const charset = charsetOf(contentType);
     const dialect = dialectOf(options, charset && !options.encoding ? new Encoding(charset) : encoding);
     const rows = new RowFramer(input, dialect, maxMessageBytes, onSkipped);
     this.#opening = new Opening(this.#format, rows, isMessage);
@@ -89,6 +97,8 @@ export class CsvFramer implements Framer {
   #settle({ table, row }: Found, frame: Frame): Frame | "skip" | undefined {
     const format = this.#format;
     const rows = this.#rows!;
+    this.#habits = table.habits;
+    if (this.#source.contentType) table.habits.resume(this.#source.contentType);
     if (row === "sole record") {
       const own = split(frame, table.dialect);
       frame.details = new RowDetails(format, table, own);

@@ -4,6 +4,8 @@ import { Mismatch } from "../../types/mismatch.ts";
 import { NONE } from "./dialect.ts";
 import type { CsvReadingOptions } from "./options.ts";
 
+const CARRIED = /;\s*(?:decimal=(comma|point)|dates=(dmy|mdy))\b/g;
+
 /** For a cell that has two readings, or that goes against the rest of its file. */
 export class Doubt extends Mismatch {}
 
@@ -23,6 +25,21 @@ export class Habits {
     this.delimiter = delimiter;
     this.mark = decimalMark === undefined ? NONE : decimalMark === "." ? DOT : COMMA;
     this.order = dateOrder;
+  }
+
+  /** Takes over what `carriedIn` has put on a Content-Type, where the options leave it open. */
+  resume(contentType: string): void {
+    for (const [, mark, order] of contentType.matchAll(CARRIED)) {
+      if (mark && this.mark === NONE) this.mark = mark === "comma" ? COMMA : DOT;
+      this.order ??= order as DateOrder | undefined;
+    }
+  }
+
+  /** The Content-Type with what is known so far, which the rest of the file may not prove again. */
+  carriedIn(contentType: string): string | undefined {
+    const mark = this.mark === NONE ? "" : `; decimal=${this.mark === COMMA ? "comma" : "point"}`;
+    const known = mark + (this.order ? `; dates=${this.order}` : "");
+    return known ? contentType.replace(CARRIED, "") + known : undefined;
   }
 
   get wantsProof(): boolean {

@@ -1,7 +1,6 @@
 import { DeserializationError, type MessageContext } from "../../errors.ts";
 import { LF } from "../../bytes/ascii.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
-import { charsetOf } from "../../framing/content_type.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
@@ -24,8 +23,7 @@ export interface CsvSchemaOptions<T> extends SchemaOptions<T>, CsvReadingOptions
 export class CsvDeserializationSchema<T> extends FormatSchema<T> {
   /** A row each, below any header. A row's context has the header's cells as `header`. */
   readonly framing: Framing = {
-    createFramer: ({ maxMessageBytes, contentType, onSkipped }) =>
-      new CsvFramer(this.#format, { maxMessageBytes, charset: charsetOf(contentType), onSkipped }),
+    createFramer: (options) => new CsvFramer(this.#format, options),
   };
   readonly #format: CsvFormat;
 
