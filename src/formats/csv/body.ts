@@ -40,7 +40,7 @@ export class Body {
     const afterMark = this.#rows.followsMark(frame);
     const header = table.layout.again?.compare(cells, afterMark);
     if (header === "moved") {
-      const reason = "this row is a header with the columns in another order: read each file by itself";
+      const reason = "this row is a header with other columns, or in another order: read each file by itself";
       return frame.fail("invalid", reason);
     }
     if (header && (afterMark || !table.fits(cells))) return "skip";

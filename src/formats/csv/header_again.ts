@@ -69,7 +69,12 @@ export class HeaderAgain {
       return "moved";
     }
     const { found, missing, repeated, positions } = this.#names.match(texts);
-    if (found < 2 || missing.length > 0 || repeated) return;
+    if (found < 2 || missing.length > 0 || repeated) {
+      // A mark begins another file, whose header may have lost or gained a column.
+      return afterMark && titles.some((title) => /\p{L}/u.test(title) && this.#known.has(title))
+        ? "moved"
+        : undefined;
+    }
     return positions.every((cell, field) => cell === this.#positions[field]) ? "same" : "moved";
   }
 

@@ -26,6 +26,7 @@ Deno.test("A second CSV header in another order ends the stream", async () => {
     [Trip, "from,to\nA,B\nto,from\nD,C\n"],
     [Trip, 'from,to\nA,B\n\ufeff"To","From"\nD,C\n'],
     [Trip, 'from,to\nA,B\n"to","from"\n"D","C"\n'],
+    [Trip, "from,to\nA,B\n\ufeffto,via\nD,C\n"],
     [Trip, "from,to,x\nA,B,1\nTO,FROM,y\nD,C,2\n"],
     [GENERIC, "from,to\nA,B\nto,from\nD,C\n"],
     [POJO({ a: INT, b: INT }), ",a,b\n0,1,2\n,b,a\n0,4,3\n"],
