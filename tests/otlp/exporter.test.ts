@@ -2,7 +2,7 @@
 import { fromBinary, toJson } from "@bufbuild/protobuf";
 import { diag, DiagLogLevel } from "@opentelemetry/api";
 import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-proto";
-import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { assertEquals, assertMatch } from "@std/assert";
 import { RUNTIMES, serve } from "../support/runtimes.ts";
 import { StatusSchema } from "./messages.ts";
@@ -15,7 +15,7 @@ diag.setLogger({ error: complain, warn: complain, info() {}, debug() {}, verbose
 /** Exports some spans, and gives the request that should have been stored. It rejects if the export fails. */
 async function exportSpans(url: string, compression: string) {
   const exporter = new OTLPTraceExporter({ url, compression: compression as never });
-  const provider = new BasicTracerProvider({ spanProcessors: [new BatchSpanProcessor(exporter)] });
+  const provider = new TracerProvider({ spanProcessors: [new BatchSpanProcessor({ exporter })] });
   const spans = Array.from({ length: 300 }, (_, i) => {
     const name = `GET /café/${i}`;
     const span = provider.getTracer("test").startSpan(name, {
