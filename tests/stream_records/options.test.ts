@@ -20,7 +20,7 @@ Deno.test("format overrides Accept", async () => {
   }
   const array = await answer((c) => streamRecords(c, [{ type: "a" }], Event, { format: "json" }));
   assertEquals(await array.json(), [{ type: "a" }]);
-  const nested = Types.LIST(Types.LIST(Types.INT));
+  const nested = Types.POJO({ counts: Types.MAP(Types.STRING, Types.INT) });
   await assertRejects(
     async () => await answer((c) => streamRecords(c, [], nested, { format: "csv" })),
     TypeError,
