@@ -1,7 +1,7 @@
 import type { Context, TypedResponse } from "hono";
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { checkPositive } from "../../src/stream/options.ts";
+import { checkPositive, checkSchema } from "../../src/stream/options.ts";
 import { byMagic } from "../compression/codings.ts";
 import { deliverBody, type IngestOptions, type IngestResponse } from "../hono/ingest.ts";
 import { Intake } from "../server/intake.ts";
@@ -33,6 +33,7 @@ export function logpush<T, C extends Context = Context>(
   schema: DeserializationSchema<T>,
   options: LogpushOptions<NoInfer<T>, C>,
 ): (c: C) => Promise<LogpushResponse> {
+  checkSchema(schema);
   checkSinkOptions(options);
   const { secret, header = "Authorization", maxBodyBytes } = options;
   checkPositive({ maxBodyBytes });

@@ -2,7 +2,7 @@ import type { Context, MiddlewareHandler } from "hono";
 import { DeserializationError } from "../../src/errors.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { Driver } from "../../src/stream/driver.ts";
-import { checkPositive } from "../../src/stream/options.ts";
+import { checkPositive, checkSchema } from "../../src/stream/options.ts";
 import type { BatchSource } from "../../src/stream/record_queue.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import { guardDeadLetters } from "../../src/stream/sink.ts";
@@ -35,6 +35,7 @@ export function deserializer<T, C extends Context = Context>(
   Record<never, never>,
   ProblemResponse
 > {
+  checkSchema(schema);
   checkHandlerOptions(options);
   checkPositive({ maxBodyBytes: options.maxBodyBytes });
   return async function deserializer(c, next) {

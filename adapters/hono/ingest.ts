@@ -1,6 +1,6 @@
 import type { Context, TypedResponse } from "hono";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { checkPositive } from "../../src/stream/options.ts";
+import { checkPositive, checkSchema } from "../../src/stream/options.ts";
 import { Delivery } from "../../src/stream/sink.ts";
 import { Intake } from "../server/intake.ts";
 import { keepAlive } from "./keep_alive.ts";
@@ -52,6 +52,7 @@ export function ingest<T, C extends Context = Context, A extends Answer = undefi
   schema: DeserializationSchema<T>,
   options: IngestOptions<NoInfer<T>, C, A>,
 ): (c: C) => Promise<Answered<A>> {
+  checkSchema(schema);
   checkSinkOptions(options);
   if (options.answer !== undefined && typeof options.answer !== "function") {
     throw new TypeError("answer must be a function");

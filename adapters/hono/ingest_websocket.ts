@@ -1,5 +1,6 @@
 import type { Context, TypedResponse } from "hono";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
+import { checkSchema } from "../../src/stream/options.ts";
 import { checkPositive, DEFAULT_MAX_QUEUED_BYTES } from "../../src/stream/options.ts";
 import { Delivery } from "../../src/stream/sink.ts";
 import { BusyError } from "../server/budget.ts";
@@ -34,6 +35,7 @@ export function ingestWebSocket<T, C extends Context = Context, R = never>(
   schema: DeserializationSchema<T>,
   options: IngestWebSocketOptions<NoInfer<T>, C, R>,
 ): (c: C) => Promise<UpgradeResponse> {
+  checkSchema(schema);
   checkSinkOptions(options);
   const { ack, origin, framing, maxQueuedBytes = DEFAULT_MAX_QUEUED_BYTES } = options;
   checkPositive({ maxQueuedBytes });

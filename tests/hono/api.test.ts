@@ -48,6 +48,9 @@ Deno.test("records, bindings and answers are typed, as far as Hono's client", as
 Deno.test("options that cannot work are refused when the route is made", () => {
   const mistakes = [
     ["sink", () => ingest(schema, {} as never)],
+    ["DeserializationSchema", () => ingest(Types.INT as never, { sink })],
+    ["DeserializationSchema", () => deserializer(Types.INT as never)],
+    ["DeserializationSchema", () => ingestWebSocket(Types.INT as never, { sink })],
     ["maxRecords", () => ingest(schema, { sink, batch: { maxRecords: 0 } })],
     ["maxWaitMs", () => ingestWebSocket(schema, { sink, batch: { maxWaitMs: -1 } })],
     ["maxBodyBytes", () => ingest(schema, { sink, maxBodyBytes: NaN })],

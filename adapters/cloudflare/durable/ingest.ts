@@ -1,4 +1,5 @@
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
+import { checkSchema } from "../../../src/stream/options.ts";
 import type { StreamOptions } from "../../../src/stream/options.ts";
 import { batchLimits, type BatchOptions } from "../../../src/stream/sink.ts";
 import { checkSinkOptions, type DeadLetterPolicy } from "../../server/options.ts";
@@ -65,6 +66,7 @@ export function durableIngest<T, Env = unknown, State extends DurableState = Dur
   schema: DeserializationSchema<T>,
   options: DurableIngestOptions<NoInfer<T>, Env, State, R>,
 ): new (state: State, env: Env) => IngestObject {
+  checkSchema(schema);
   checkSinkOptions(options);
   const limits = batchLimits(options.batch);
   if (limits.maxWaitMs > MAX_WAIT_MS) throw new TypeError(`maxWaitMs must be ${MAX_WAIT_MS} at most`);
