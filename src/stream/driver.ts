@@ -396,7 +396,6 @@ export class Driver<T> implements Collector<T>, Rejecter {
     if (fault) return this.#finish({ error: fault });
     const { onError = "fail", memory } = this.#options;
     if (this.#scale.limit < this.#maxDecodedBytes && isTooHeavy(thrown)) {
-      draftErrors(false);
       this.#finish({ error: memory!.refusal() });
     } else if (onError === "fail" || !maySetAside(thrown, frame)) {
       this.#finish({ error: locate(thrown, frame, true) });
@@ -423,7 +422,6 @@ export class Driver<T> implements Collector<T>, Rejecter {
     this.#starved = true;
     if (!this.#messages.ended) return;
     if (!this.#awaitingEnd) return this.#finish();
-    draftErrors(false);
     throw new DeserializationError("truncated", "the input stopped before the end of the stream", {
       context: this.position,
     });

@@ -1,5 +1,5 @@
 import { isCallbackFault } from "../../callback_fault.ts";
-import { clip, DeserializationError } from "../../errors.ts";
+import { badMessage, clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { formatPath, Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
@@ -84,5 +84,5 @@ function locate(error: unknown, insideOut: (string | number)[]): unknown {
   }
   const { code, reason, cause, incomplete } = error;
   const path = formatPath(insideOut.toReversed());
-  return new DeserializationError(code, `${reason}, at ${clip(path, 200)}`, { path, cause, incomplete });
+  return badMessage(code, `${reason}, at ${clip(path, 200)}`, { path, cause, incomplete });
 }
