@@ -7,6 +7,7 @@ import { partsOf } from "../../../src/types/walk.ts";
 import type { Arguments } from "../arguments.ts";
 import { defuse, plural } from "../terminal.ts";
 import type { Inference } from "./infer.ts";
+import { type Name, namesIn } from "./names.ts";
 import { noteOn } from "./notes.ts";
 
 export function moduleOf({ type, records }: Inference, { source, options }: Arguments): string {
@@ -35,22 +36,12 @@ function keyOf(name: string): string {
 class Printer {
   /** Of the types that have a name, each after those that it needs. */
   readonly declarations: string[] = [];
-  /** The types that hold themselves. */
-  readonly #recursive = new Set<TypeInformation>();
-  /** A record that stands in several places, as Avro's can, is declared once. */
-  readonly #shared = new Set<TypeInformation>();
-  readonly #names = new Map<TypeInformation, string>();
+  readonly #nameOf: (type: TypeInformation) => Name | undefined;
+  readonly #declared = new Set<Name>();
   #notes: string[] = [];
 
   constructor(root: TypeInformation) {
-    const seen = new Set([root]);
-    for (const { shape } of seen) {
-      for (const [, part] of partsOf(shape)) {
-        if (shape.kind === "LAZY") this.#recursive.add(part);
-        else if (seen.has(part) && part.shape.kind === "POJO") this.#shared.add(part);
-        seen.add(part);
-      }
-    }
+    this.#nameOf = namesIn(root);
   }
 
   /** A type between two texts, with the notes on whatever of it has no line of its own. */
@@ -64,16 +55,17 @@ class Printer {
   }
 
   #spell(type: TypeInformation, indent: string): string {
-    const isRecursive = this.#recursive.has(type);
-    if (!isRecursive && !this.#shared.has(type)) return this.#spellOut(type, indent);
-    if (!this.#names.has(type)) {
-      const name = `Type${this.#names.size + 1}`;
-      this.#names.set(type, name);
+    const name = this.#nameOf(type);
+    if (!name) return this.#spellOut(type, indent);
+    if (!this.#declared.has(name)) {
+      this.#declared.add(name);
       // TypeScript cannot infer the type of a constant that refers to itself.
-      const start = isRecursive ? `let ${name} = Types.GENERIC;\n${name} = ` : `const ${name} = `;
+      const start = name.isRecursive
+        ? `let ${name.text} = Types.GENERIC;\n${name.text} = `
+        : `const ${name.text} = `;
       this.declarations.push(this.line(start, type, ";\n", "", this.#spellOut));
     }
-    return this.#names.get(type)!;
+    return name.text;
   }
 
   #spellOut(type: TypeInformation, indent: string): string {

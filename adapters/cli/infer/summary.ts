@@ -19,7 +19,6 @@ export interface Limits {
   made: number;
 }
 
-const MAX_NAMES = 16;
 /** What a union's tag may be. */
 export const NAME = /^[\w.:#/$ -]{1,64}$/;
 
@@ -28,8 +27,8 @@ export class Summary {
   hasBoolean = false;
   numbers?: Numbers;
   texts?: Times;
-  /** The texts, while they are few names. */
-  names?: Set<string> | null;
+  /** The text, while it is always the same and could be a tag, and `null` from then on. */
+  name?: string | null;
   /** The types of values that JSON does not have. */
   others?: Set<Kind>;
   hasFineInstant = false;
@@ -67,8 +66,7 @@ export class Summary {
     this.hasFineInstant ||= other.hasFineInstant;
     if (other.numbers) (this.numbers ??= new Numbers()).absorb(other.numbers);
     if (other.texts) (this.texts ??= new Times()).absorb(other.texts);
-    if (other.names === null) this.names = null;
-    else other.names?.forEach((name) => this.#addName(name));
+    if (other.name !== undefined) this.#addName(other.name);
     other.others?.forEach((kind) => (this.others ??= new Set()).add(kind));
     if (other.isFolded) this.#fold();
     if (this.isFolded) return other.parts().forEach((part) => this.absorb(part));
@@ -100,11 +98,10 @@ export class Summary {
     for (const item of Array.isArray(value) ? value : Object.values(value)) items.add(item);
   }
 
-  #addName(text: string): void {
-    if (this.names === null || this.names?.has(text)) return;
-    this.names ??= new Set();
-    if (this.names.size < MAX_NAMES && NAME.test(text)) this.names.add(text);
-    else this.names = null;
+  #addName(text: string | null): void {
+    if (text !== this.name) {
+      this.name = this.name === undefined && text !== null && NAME.test(text) ? text : null;
+    }
   }
 
   #addOther(value: unknown): void {

@@ -14,27 +14,27 @@ export function unionOf(objects: Objects): Union | undefined {
     const byName = groupsByName(groups, tag);
     if (!byName || byName.size < 2) continue;
     const isLikely = likelyTags.includes(tag);
-    if (!isLikely && !decidesKeys([...byName.values()], groups)) continue;
+    if (!isLikely && !decidesKeys([...byName.values()])) continue;
     const variants = new Map(Array.from(byName, ([name, own]) => [name, objects.merge(own)]));
     if (!isLikely || anyDiffer([...variants.values()])) return { tag, variants };
   }
 }
 
-/** For each value of the field, the groups that have it. Nothing, unless it is always one of a few names. */
+/** For each value of the field, the groups that have it. Nothing, unless each group has just one. */
 function groupsByName(groups: Group[], key: string): Map<string, Group[]> | undefined {
   const byName = new Map<string, Group[]>();
   for (const group of groups) {
     const summary = group.fields.get(key)?.summary;
-    if (!summary?.names || !group.alwaysHas(key) || summary.hasNull || kindsOf(summary) !== "text") return;
-    for (const name of summary.names) byName.set(name, [...byName.get(name) ?? [], group]);
+    if (!summary?.name || !group.alwaysHas(key) || summary.hasNull || kindsOf(summary) !== "text") return;
+    byName.set(summary.name, [...byName.get(summary.name) ?? [], group]);
   }
   return byName;
 }
 
 /** A field of any name needs more proof: each value comes again and again, with keys that no other value has. */
-function decidesKeys(variants: Group[][], groups: Group[]): boolean {
+function decidesKeys(variants: Group[][]): boolean {
   const countOf = (own: Group[]) => own.reduce((sum, group) => sum + group.count, 0);
-  if (variants.flat().length > groups.length || variants.some((own) => countOf(own) < 2)) return false;
+  if (variants.some((own) => countOf(own) < 2)) return false;
   return variants.some((one) =>
     [...one[0].fields.keys()].some((key) =>
       one.every((group) => group.alwaysHas(key)) &&
