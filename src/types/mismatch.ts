@@ -8,6 +8,7 @@ export class Mismatch {
   readonly path: (string | number)[] = [];
   #before: string;
   #after: string;
+  #cause: unknown;
 
   constructor(expected: string, got: string, advice?: string) {
     this.#before = `expected ${clip(expected, 160)}`;
@@ -15,16 +16,17 @@ export class Mismatch {
   }
 
   /** One in a validator's own words. */
-  static saying(message: string): Mismatch {
+  static saying(message: string, cause?: unknown): Mismatch {
     const mismatch = new Mismatch("", "");
     mismatch.#before = message;
     mismatch.#after = "";
+    mismatch.#cause = cause;
     return mismatch;
   }
 
   /** For one that is given out more than once, since each taker adds to its path. */
   copy(): Mismatch {
-    const copy = Mismatch.saying(this.#before);
+    const copy = Mismatch.saying(this.#before, this.#cause);
     copy.#after = this.#after;
     copy.path.push(...this.path);
     return copy;
@@ -42,7 +44,7 @@ export class Mismatch {
 
   /** For a message that was read. */
   toError(): DeserializationError {
-    return badMessage("invalid", this.#located(), { path: formatPath(this.path) });
+    return badMessage("invalid", this.#located(), { path: formatPath(this.path), cause: this.#cause });
   }
 
   /** For a record that was to be written: the caller's mistake, not a sender's. */

@@ -1,9 +1,9 @@
-// The user's code in a type: the test of a `CHECKED`, and a Standard Schema. What it throws is the program's fault.
-import { runCallback } from "../callback_fault.ts";
-import { DeserializationError } from "../errors.ts";
+// The user's code in a type: the test of a `CHECKED`, and a Standard Schema.
+import { isCallbackFault, runCallback } from "../callback_fault.ts";
+import { DeserializationError, messageOf } from "../errors.ts";
 import { Mismatch, show } from "./mismatch.ts";
 import type { WrapperShape } from "./shape.ts";
-import type { StandardSchema } from "./standard_schema.ts";
+import type { StandardIssue, StandardResult, StandardSchema } from "./standard_schema.ts";
 
 /** Gives the value that a record holds for one that was read, or a {@link Mismatch}. */
 export type Refine = (value: unknown) => unknown;
@@ -16,32 +16,56 @@ export function refinementOf(shape: WrapperShape): Refine | undefined {
     case "LAZY":
       return;
     case "CHECKED":
-      return (value) =>
-        settled(runCallback(shape.test, value)) ? value : new Mismatch(shape.description, show(value));
-    case "VALIDATED":
-      return shape.only?.(validatorRunner(shape.validator)) ?? validatorRunner(shape.validator);
+      return (value) => {
+        const passes = runCallback(shape.test, value);
+        if (passes instanceof Promise) throw cannotWait(passes);
+        return passes ? value : new Mismatch(shape.description, show(value));
+      };
+    case "VALIDATED": {
+      const refine: Refine = (value) => {
+        const result = validateAtOnce(shape.validator, value);
+        if ("then" in result) throw cannotWait(result);
+        return result.issues ? mismatchOf(result.issues) : result.value;
+      };
+      return shape.only?.(refine) ?? refine;
+    }
   }
 }
 
-/** Returns what gives a validator's output, or its first issue as a mismatch. */
-function validatorRunner({ "~standard": standard }: StandardSchema): Refine {
-  const validate = (value: unknown) => standard.validate(value);
-  return (value) => {
-    const result = settled(runCallback(validate, value));
-    if (!result.issues) return result.value;
-    const [issue] = result.issues;
-    const mismatch = Mismatch.saying(issue?.message);
-    for (const step of issue?.path ?? []) mismatch.path.push(Object(step).key ?? step);
-    return mismatch;
-  };
+/** The first issue. All of them are its cause. */
+export function mismatchOf(issues: readonly StandardIssue[]): Mismatch {
+  const [issue] = issues;
+  if (issue instanceof Mismatch) return issue;
+  const mismatch = Mismatch.saying(issue?.message, issues);
+  for (const step of issue?.path ?? []) mismatch.path.push(Object(step).key ?? step);
+  return mismatch;
 }
 
-/** A promise would pass for true. Zod also gives one for what its callbacks throw. */
-function settled<T>(result: T | Promise<T>): T {
-  if (!(result instanceof Promise)) return result;
-  result.catch(() => {});
-  throw new DeserializationError(
-    "unsupported",
-    "a test or validator inside a type is asynchronous, or threw",
-  );
+/**
+ * A validator's result, which is a promise only if it is asynchronous. What it throws, as a transform with
+ * `JSON.parse` does on bad text, is an issue with the value.
+ */
+export function validateAtOnce<T>(
+  validator: StandardSchema<T> & { safeParse?(value: unknown): unknown },
+  value: unknown,
+): StandardResult<T> | Promise<StandardResult<T>> {
+  let pending;
+  try {
+    const result = validator["~standard"].validate(value);
+    if (!("then" in result)) return result;
+    (pending = result).then(undefined, () => {});
+    // Zod also gives a promise for what its callbacks throw. This throws that, or says that it must wait.
+    validator.safeParse?.(value);
+    return pending;
+  } catch (thrown) {
+    if (thrown instanceof DeserializationError || isCallbackFault(thrown)) throw thrown;
+    const message = messageOf(thrown);
+    if (pending && /synchronous parse/i.test(message)) return pending;
+    return { issues: [Mismatch.saying(message, thrown)] };
+  }
+}
+
+function cannotWait(pending: Promise<unknown>): DeserializationError {
+  pending.then(undefined, () => {});
+  return new DeserializationError("unsupported", "a test or validator inside a type is asynchronous");
 }

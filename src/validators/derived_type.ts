@@ -1,5 +1,6 @@
 // A type that reads what `GENERIC` would, less the fields that the validator would drop. Where a message does
 // not fit it, the validator must be given the whole value.
+import { validateAtOnce } from "../types/refinement.ts";
 import type { StandardSchema } from "../types/standard_schema.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { Types } from "../types/types.ts";
@@ -55,8 +56,7 @@ export function mayTakeArrays(validator: StandardSchema): boolean {
     const forms = outlineOf(validator).forms();
     if (forms.some(({ is }) => is === "array")) return true;
     if (!forms.some((form) => form.is === "value" && form.type === "anything")) return false;
-    const result = validator["~standard"].validate([]);
-    if ("then" in result) result.then(undefined, () => {});
+    const result = validateAtOnce(validator, []);
     return "then" in result || !result.issues;
   } catch {
     return false;

@@ -1,12 +1,14 @@
 // With no type, an integer is read as a number while that is safe, and as a bigint beyond. A validator says which
-// of the two it wants, and gets that wherever it is exact.
+// of the two it wants, and gets that wherever it is exact. So it does a `Date`.
 import { Mismatch } from "../types/mismatch.ts";
+import { isTemporal } from "../types/times.ts";
 import {
   type ContainerForm,
   containersFor,
   type Form,
   formsAt,
   hasType,
+  type Outline,
   presentForms,
   type ValueForm,
 } from "./outline.ts";
@@ -20,7 +22,7 @@ export function fitIntegers(value: unknown, forms: readonly Form[]): unknown {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
 
   const containers = containersFor(value, forms);
-  if (!containers.length) return value;
+  if (!containers.length) return hasType(forms, "date") ? fitTime(value) : value;
   const keepsNumbers = !containers.some(holdsBigInt);
   let fitted = value as Record<string, unknown>;
   const fitPart = (key: string | number, part: unknown): void => {
@@ -43,6 +45,18 @@ export function fitIntegers(value: unknown, forms: readonly Form[]): unknown {
   return fitted;
 }
 
+const numbers: Outline = { forms: () => NUMBERS };
+const NUMBERS: readonly Form[] = [
+  { is: "value", type: "number" },
+  { is: "array", parts: /* @__PURE__ */ new Map(), rest: numbers },
+  { is: "object", parts: /* @__PURE__ */ new Map(), rest: numbers },
+];
+
+/** The value with a number for each bigint that one holds exactly. */
+export function withExactNumbers(value: unknown): unknown {
+  return fitIntegers(value, NUMBERS);
+}
+
 function mayChange(part: unknown, keepsNumbers: boolean): boolean {
   return typeof part === "number" ? !keepsNumbers : typeof part !== "string" && typeof part !== "boolean";
 }
@@ -63,4 +77,11 @@ function fitBigInt(value: bigint, forms: readonly Form[]): unknown {
   // A validator that coerces would round it.
   const onlyNumbers = presentForms(forms).every((form) => (form as ValueForm).type === "number");
   return onlyNumbers ? new Mismatch("a number", `${value}`, "it would be rounded, so take a bigint") : value;
+}
+
+/** The binary formats read a time that has no type as an instant. */
+function fitTime(value: object): unknown {
+  if (!isTemporal(value, "INSTANT")) return value;
+  const { epochMilliseconds, epochNanoseconds } = value as Temporal.Instant;
+  return epochNanoseconds % 1_000_000n === 0n ? new Date(epochMilliseconds) : value;
 }

@@ -3,6 +3,7 @@
 import { MAX_DEPTH, tooDeep } from "../limits.ts";
 import { isObject } from "../types/check.ts";
 import { Mismatch, show } from "../types/mismatch.ts";
+import { mismatchOf, validateAtOnce } from "../types/refinement.ts";
 import type { StandardSchema } from "../types/standard_schema.ts";
 import { type Definition, definitionOf, outlineOf, publishedForms } from "./inspect.ts";
 import { below, fieldsOfSamples, hasFields, namedFields } from "./named_fields.ts";
@@ -33,18 +34,15 @@ export function outputOf(schema: StandardSchema, record: unknown, reader: Reader
 }
 
 function validated(schema: StandardSchema, value: unknown, reader?: Reader): unknown {
-  const result = schema["~standard"].validate(value);
+  const result = validateAtOnce(schema, value);
   if ("then" in result) {
-    result.then(undefined, () => {});
     if (reader === "program") return namedFields(value, outlineOf(schema).forms(), []);
     throw new TypeError(
       "Cannot serialize: the validator is asynchronous; Types.GENERIC writes a record unchecked",
     );
   }
-  if (!result.issues) return result.value;
-  const [{ message, path = [] }] = result.issues;
-  const keys = Array.from(path, (step) => typeof step === "object" ? step.key : step) as string[];
-  throw keys.reduceRight((mismatch, key) => mismatch.under(key), Mismatch.saying(message));
+  if (result.issues) throw mismatchOf(result.issues);
+  return result.value;
 }
 
 function refine(check: Step, value: unknown): void {

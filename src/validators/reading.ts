@@ -1,23 +1,38 @@
 // How a value that a format has decoded gets to its validator.
 import { Mismatch } from "../types/mismatch.ts";
-import type { StandardSchema } from "../types/standard_schema.ts";
+import { validateAtOnce } from "../types/refinement.ts";
+import type { StandardResult, StandardSchema } from "../types/standard_schema.ts";
 import { TypeInformation } from "../types/type_information.ts";
 import { mapParts } from "../types/walk.ts";
 import { withoutValidator } from "../types/wrappers.ts";
 import { outlineOf } from "./inspect.ts";
-import { fitIntegers } from "./integers.ts";
+import { fitIntegers, withExactNumbers } from "./integers.ts";
 import { checkRoomToValidate } from "./weight.ts";
 
+type Result<T> = ReturnType<StandardSchema<T>["~standard"]["validate"]>;
+
 /** The validator, for decoded values: it gets integers as it wants them, and only if there is room for its issues. */
-export function forDecoded<T>(validator: StandardSchema<T>): StandardSchema<T> {
+export function forDecoded<T>(validator: StandardSchema<T>, isPart = false): StandardSchema<T> {
   const standard = validator["~standard"];
   const outline = outlineOf(validator);
-  const validate: typeof standard.validate = (decoded) => {
+  const run = (value: unknown) => isPart ? validateAtOnce(validator, value) : standard.validate(value);
+
+  /** A validator that does not show what it takes may have refused a bigint that `JSON.parse` gives as a number. */
+  function withSecondTry(result: Result<T>, value: unknown): Result<T> {
+    if ("then" in result) return result.then((settled) => withSecondTry(settled, value));
+    const parsed = result.issues ? withExactNumbers(value) : value;
+    if (Object.is(parsed, value)) return result;
+    const better = (second: StandardResult<T>) => second.issues ? result : second;
+    const second = run(parsed);
+    return "then" in second ? second.then(better) : better(second);
+  }
+
+  function validate(decoded: unknown): Result<T> {
     const value = fitIntegers(decoded, outline.forms());
     if (value instanceof Mismatch) return { issues: [value] };
     checkRoomToValidate(value, outline);
-    return standard.validate(value);
-  };
+    return withSecondTry(run(value), decoded);
+  }
   return { "~standard": { version: 1, vendor: standard.vendor, validate } };
 }
 
@@ -37,7 +52,9 @@ export function partToDecode(type: TypeInformation): TypeInformation {
       changed ||= made !== part;
       return made;
     });
-    const ready = shape.kind === "VALIDATED" ? { ...shape, validator: forDecoded(shape.validator) } : shape;
+    const ready = shape.kind === "VALIDATED"
+      ? { ...shape, validator: forDecoded(shape.validator, true) }
+      : shape;
     preparedTypes.set(type, changed ? new TypeInformation(ready) : type);
   }
   return preparedTypes.get(type)!;

@@ -1,4 +1,5 @@
 // A validator reports every fault that it finds, and each report is far heavier than the value at fault.
+import { validateAtOnce } from "../types/refinement.ts";
 import { charge, rewind, room, weighed } from "../weight.ts";
 import { definitionOf } from "./inspect.ts";
 import { containersFor, hasType, type Outline } from "./outline.ts";
@@ -29,8 +30,8 @@ export function checkRoomToValidate(value: unknown, outline: Outline): void {
 function countIssues(value: unknown, outline: Outline, most: number, real: boolean): number {
   const { schema } = outline;
   if (real && schema && membersLeft(value, FEW_MEMBERS) >= 0) {
-    const result = schema["~standard"].validate(value);
-    return "then" in result ? (result.then(undefined, () => {}), 1) : result.issues?.length ?? 0;
+    const result = validateAtOnce(schema, value);
+    return "then" in result ? 1 : result.issues?.length ?? 0;
   }
   if (Object(value) !== value || most < 0) return 1;
   if (schema && !definitionOf(schema) && hasType(outline.forms(), "anything")) return listed(value);

@@ -1,5 +1,4 @@
 import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
-import * as v from "valibot";
 import { z } from "zod";
 import {
   decode,
@@ -139,7 +138,7 @@ Deno.test("the writer uses the names in the data, and checks what it writes", ()
   assertThrows(() => written(Types.RECORD(INT), new Map([["a", 1]]) as never), TypeError, "got Map");
 });
 
-Deno.test("what a test or validator throws stops the stream, whatever onError says", async () => {
+Deno.test("what a test throws stops the stream, whatever onError says", async () => {
   const bug = new RangeError("a bug");
   const fail = (): never => {
     throw bug;
@@ -147,7 +146,6 @@ Deno.test("what a test or validator throws stops the stream, whatever onError sa
   for (
     const field of [
       CHECKED(INT, fail, "?"),
-      v.pipe(v.number(), v.transform(fail)),
       ANY_OF(CHECKED(INT, fail, "?"), INT),
     ]
   ) {

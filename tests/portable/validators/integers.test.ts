@@ -1,8 +1,10 @@
 import { assertEquals, assertThrows } from "@std/assert";
 import { type } from "arktype";
+import { Schema } from "effect";
 import * as v from "valibot";
 import { z } from "zod";
 import { decode, Framing, JsonDeserializationSchema, type TypeLike, Types } from "../../../mod.ts";
+import { MessagePackDeserializationSchema, MessagePackSerializationSchema } from "@decant/streams/msgpack";
 
 const read = (validator: TypeLike, text: string) =>
   new JsonDeserializationSchema(validator).deserialize(new TextEncoder().encode(text));
@@ -64,4 +66,21 @@ Deno.test("a long list is read when it is good, and refused before its issues ar
   for (const list of [...lists("string"), z.array(z.number().positive()), type("(number > 0)[]")]) {
     assertThrows(() => read(list, zeros), Error, "maxDecodedBytes");
   }
+});
+
+Deno.test("a validator that does not show what it takes gets an exact number, and never a rounded one", () => {
+  const hidden = [
+    Schema.toStandardSchemaV1(Schema.Struct({ n: Schema.Number })),
+    v.pipe(v.unknown(), v.object({ n: v.number() })),
+  ];
+  for (const validator of hidden) {
+    assertEquals(read(validator, '{"n":1700000000000000000}'), { n: 1700000000000000000 });
+    assertThrows(() => read(validator, '{"n":9007199254740993}'), Error, "$.n");
+  }
+});
+
+Deno.test("a validator that wants a Date gets one from a binary timestamp", () => {
+  const [validator, record] = [z.object({ at: z.date() }), { at: new Date(1234) }];
+  const message = new MessagePackSerializationSchema(validator).serialize(record);
+  assertEquals(new MessagePackDeserializationSchema(validator).deserialize(message), record);
 });
