@@ -37,8 +37,11 @@ export function checker(
     (type) => build(type, checkOf),
     (inner, shape) => {
       if (shape.kind === "VALIDATED") return validate(inner, shape);
-      const toWrite = writes && shape.kind === "CHECKED" && shape.toWrite;
-      return refined(toWrite ? (value, depth) => inner(toWrite(value), depth) : inner, shape);
+      // A record may have fields that its schema would refuse. They are left out, as a POJO's are.
+      if (writes && shape.kind === "CHECKED" && shape.tidy) {
+        return refined(shape.tidy, { ...shape, tidy: undefined });
+      }
+      return refined(inner, shape);
     },
   );
   return Object.assign(checkOf, { writes });

@@ -40,6 +40,13 @@ export function jsonSchemaOf(
     return { $ref: defined.get(key) };
   }
 
+  /** Another JSON Schema as a part of this one, with its references led to where it then lies. */
+  function embed(key: unknown, schema: object): JsonSchema {
+    const text = JSON.stringify({ ...schema, $schema: undefined });
+    if (!text.includes('"$ref":"#')) return JSON.parse(text);
+    return refer(key, (path) => JSON.parse(text.replaceAll('"$ref":"#', () => `"$ref":"${path}`)));
+  }
+
   function tuple(items: JsonSchema[], minItems = items.length): JsonSchema {
     const places = { [modern ? "prefixItems" : "items"]: $schema ? items : { anyOf: items } };
     return { type: "array", ...items.length && places, minItems, maxItems: items.length };
@@ -108,7 +115,10 @@ export function jsonSchemaOf(
       case "NAMED":
         return of(shape.inner);
       case "CHECKED":
-        return { ...of(shape.inner), ...shape.keywords ?? { description: shape.description } };
+        return {
+          ...of(shape.inner),
+          ...shape.keywords ? embed(shape.keywords, shape.keywords) : { description: shape.description },
+        };
       case "LAZY":
         return refer(shape.resolve(), () => of(shape.resolve()));
       case "VALIDATED": {
@@ -116,12 +126,7 @@ export function jsonSchemaOf(
         // What is written for a validator is what it reads.
         const own = (shape.validator as Partial<StandardJsonSchema>)["~standard"]!.jsonSchema?.input(options);
         if (!own) throw new TypeError(`The ${shape.validator["~standard"].vendor} schema has no JSON Schema`);
-        const text = JSON.stringify({ ...own, $schema: undefined });
-        if (!text.includes('"$ref":"#')) return JSON.parse(text);
-        return refer(
-          shape.validator,
-          (path) => JSON.parse(text.replaceAll('"$ref":"#', () => `"$ref":"${path}`)),
-        );
+        return embed(shape.validator, own);
       }
     }
   }

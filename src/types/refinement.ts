@@ -19,7 +19,8 @@ export function refinementOf(shape: WrapperShape): Refine | undefined {
       return (value) => {
         const passes = runCallback(shape.test, value);
         if (passes instanceof Promise) throw cannotWait(passes);
-        return passes ? value : new Mismatch(shape.description, show(value));
+        if (!passes) return new Mismatch(shape.description, show(value));
+        return shape.tidy ? shape.tidy(value) : value;
       };
     case "VALIDATED": {
       const refine: Refine = (value) => {

@@ -116,10 +116,10 @@ export interface CheckedShape extends BaseShape<"CHECKED"> {
   readonly inner: TypeInformation;
   readonly test: (value: unknown) => unknown;
   readonly description: string;
-  /** What the test asks, as JSON Schema, if it came from one. */
+  /** What the test asks, if it came from a JSON Schema. */
   readonly keywords?: object;
-  /** Drops the fields that such a schema does not name, from a value that is to be written. */
-  readonly toWrite?: (value: unknown) => unknown;
+  /** Makes the value that such a schema stands for, with its defaults and only its fields, or a mismatch. */
+  readonly tidy?: (value: unknown) => unknown;
 }
 
 /** A Standard Schema. The data is read as `inner`, and the validator makes the value from that. */

@@ -6,13 +6,40 @@ export type Schema = Keywords | boolean;
 
 /** These say nothing about which values are good. */
 const ANNOTATION =
-  /^(x-.*|~kind|~optional|~readonly|~immutable|~unsafe|\$(schema|id|anchor|comment|defs)|id|definitions|title|description|default|examples?|deprecated|readOnly|writeOnly|content(Encoding|MediaType|Schema)|discriminator|externalDocs|xml)$/;
+  /^(x-.*|~kind|~optional|~readonly|~immutable|~unsafe|\$comment|title|description|default|examples?|deprecated|readOnly|writeOnly|content(Encoding|MediaType|Schema)|discriminator|externalDocs|xml)$/;
+/** These are about the document: its names, and where it keeps the schemas that references lead to. */
+const OF_DOCUMENT = /^(\$(schema|id|anchor|defs)|id|definitions|components|~standard)$/;
 
 /** The keywords that constrain a value. TypeBox hides some of its own, which must not be missed. */
 export function constraintsOf(schema: Keywords): string[] {
   return Object.getOwnPropertyNames(schema).filter((name) =>
-    !ANNOTATION.test(name) && schema[name] !== undefined
+    !ANNOTATION.test(name) && !OF_DOCUMENT.test(name) && schema[name] !== undefined &&
+    // Zod says this of every record, and it holds of any JSON.
+    !(name === "propertyNames" && JSON.stringify(schema[name]) === '{"type":"string"}')
   );
+}
+
+/** A part of a document as a document of its own, with all that it refers to. */
+export function standingAlone(part: Keywords, resolve: (reference: unknown) => Schema): Keywords {
+  const targets: Schema[] = [part];
+  const copy = (schema: Schema) => {
+    if (typeof schema === "boolean") return schema;
+    const own = Object.entries(schema).filter(([name]) => !OF_DOCUMENT.test(name));
+    return JSON.parse(JSON.stringify(Object.fromEntries(own), (name, value) => {
+      // Its mapping would lead nowhere.
+      if (name === "discriminator" && value?.propertyName) return;
+      if (name !== "$ref" || typeof value !== "string") {
+        return typeof value === "bigint" ? Number(value) : value;
+      }
+      const target = resolve(value);
+      if (!targets.includes(target)) targets.push(target);
+      return target === part ? "#" : `#/definitions/${targets.indexOf(target) - 1}`;
+    }));
+  };
+  const copies = [];
+  for (const target of targets) copies.push(copy(target));
+  const [root, ...others] = copies;
+  return others.length ? { ...root, definitions: { ...others } } : root;
 }
 
 export function cannotEnforce(what: string): TypeError {

@@ -16,7 +16,7 @@ export type ValueOfSchema<S> = S extends { readonly nullable: true }
 
 /** The values of one of a schema's `type` names. */
 export type ValueOfName<Name, S> = Name extends "string" ? string
-  : Name extends "integer" ? (S extends { readonly format: "int64" } ? bigint : number)
+  : Name extends "integer" ? (S extends { readonly format: "int64" | "uint64" } ? bigint : number)
   : Name extends "number" ? number
   : Name extends "bigint" ? bigint
   : Name extends "boolean" ? boolean

@@ -2,7 +2,7 @@
 import { parseDecimal, rescale } from "../../text/numbers.ts";
 import { isObject } from "../../types/check.ts";
 import { cannotEnforce, type Keywords } from "./document.ts";
-import { NUMBER_FORMATS, TEXT_FORMATS } from "./formats.ts";
+import { NUMBER_FORMATS, PATTERN_NAMES, TEXT_FORMATS } from "./formats.ts";
 
 export type Test = (value: unknown) => boolean;
 type Numeric = number | bigint;
@@ -42,9 +42,11 @@ export const KEYWORDS: Readonly<Record<string, Keyword>> = {
   nullable: modifier,
   enum: oneOf,
   const: (value: unknown) => oneOf([value]),
-  format(name: string) {
+  format(name: string, { pattern, allOf }) {
+    if (PATTERN_NAMES.test(name) && (pattern || allOf)) return modifier();
     if (!Object.hasOwn(NUMBER_FORMATS, name)) return strings(known(TEXT_FORMATS, name, "format"));
-    return numbers((value) => value >= -NUMBER_FORMATS[name] && value < NUMBER_FORMATS[name]);
+    const [least, limit] = NUMBER_FORMATS[name];
+    return numbers((value) => value >= least && value < limit);
   },
 
   // In draft 4 and OpenAPI 3.0, the exclusive keywords are booleans.
@@ -133,12 +135,19 @@ export function known<T>(table: Readonly<Record<string, T>>, name: string, role:
   throw cannotEnforce(`the ${role} ${JSON.stringify(name)} cannot be enforced`);
 }
 
-function patternOf(source: string): RegExp {
-  try {
-    return new RegExp(source, "u");
-  } catch {
-    throw cannotEnforce(`the pattern ${JSON.stringify(source)} is no regular expression`);
+/** Many patterns are written for the looser syntax, which lets any mark be escaped. */
+export function patternOf(source: string): RegExp {
+  for (const flags of ["u", ""]) {
+    try {
+      // There, another language's `\A` or `\Z` would pass for a letter.
+      if (flags || !/(?<!\\)(\\\\)*\\(?![bBdDsSwWfnrtvxu])[a-zA-Z]/.test(source)) {
+        return new RegExp(source, flags);
+      }
+    } catch {
+      continue;
+    }
   }
+  throw cannotEnforce(`the pattern ${JSON.stringify(source)} is no regular expression`);
 }
 
 function characters(text: string): number {

@@ -16,7 +16,9 @@ export function testerOf(resolve: (reference: unknown) => Schema): (schema: unkn
     if (!isObject(schema)) throw cannotEnforce(`${JSON.stringify(schema)} is no schema`);
     if (!tests.has(schema)) {
       const parts: Test[] = [];
-      tests.set(schema, (value) => parts.every((test) => test(value)));
+      // OpenAPI's generators put `nullable` beside a reference or a choice, which has no `type` for it to widen.
+      const takesNull = schema.nullable === true && !schema.type;
+      tests.set(schema, (value) => (takesNull && value === null) || parts.every((test) => test(value)));
       for (const name of constraintsOf(schema)) {
         parts.push(
           name === "$ref"

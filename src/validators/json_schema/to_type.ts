@@ -1,17 +1,16 @@
 // A JSON Schema becomes the plain type that says the same, with its bounds as `CHECKED`. A part that has no such type
 // is read whole, and tested against its schema.
 import { clip } from "../../errors.ts";
-import { copierOf, isObject } from "../../types/check.ts";
+import { isObject } from "../../types/check.ts";
 import { isLiteral } from "../../types/choices.ts";
 import { make } from "../../types/declaring.ts";
-import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
-import { constraintsOf, type Keywords, resolverOf, type Schema } from "./document.ts";
+import { constraintsOf, type Keywords, resolverOf, type Schema, standingAlone } from "./document.ts";
 import type { Test } from "./keywords.ts";
 import type { ValueOfSchema } from "./inference.ts";
-import { fieldKeeper } from "./named_fields.ts";
 import { testerOf } from "./tester.ts";
+import { Tidier } from "./tidy.ts";
 
 /** These can be tested on a typed value. The others may need the fields that a type would drop. */
 const BOUNDS = /^(format|(exclusiveM|m)(inimum|aximum)|multipleOf|(min|max)(Length|Items)|pattern)$/;
@@ -32,12 +31,14 @@ export function typeFromJsonSchema<T = never, const S extends object | boolean =
 class Translator {
   readonly #resolve: (reference: unknown) => Schema;
   readonly #testOf: (schema: unknown) => Test;
+  readonly #tidier: Tidier;
   /** A schema that is still being translated has no type yet. */
   readonly #types = new Map<Schema, TypeInformation | undefined>();
 
   constructor(root: Schema) {
     this.#resolve = resolverOf(root);
     this.#testOf = testerOf(this.#resolve);
+    this.#tidier = new Tidier(this.#resolve, this.#testOf);
     // This meets every keyword, and so refuses those that cannot be enforced.
     this.#testOf(root);
   }
@@ -60,19 +61,20 @@ class Translator {
   }
 
   #checked(type: TypeInformation, schema: Keywords): TypeInformation {
-    const text = JSON.stringify(schema, (_, part) => typeof part === "bigint" ? String(part) : part);
-    const description = `a value with ${clip(text, 140)}`;
-    // A reference would lead nowhere in the type's own JSON Schema.
-    const keywords = text.includes('"$ref"') ? undefined : JSON.parse(text);
-    const keep = type === Types.GENERIC ? fieldKeeper(this.#resolve, this.#testOf) : undefined;
-    const toWrite = keep && ((value: unknown) => keep(value, [schema]));
-    return make({ kind: "CHECKED", inner: type, test: this.#testOf(schema), description, keywords, toWrite });
+    const keywords = standingAlone(schema, this.#resolve);
+    const description = `a value with ${clip(JSON.stringify(keywords), 140)}`;
+    const tidy = type === Types.GENERIC ? (value: unknown) => this.#tidier.tidy(value, schema) : undefined;
+    return make({ kind: "CHECKED", inner: type, test: this.#testOf(schema), description, keywords, tidy });
   }
 
   #plain(schema: Keywords): TypeInformation | undefined {
     const all = constraintsOf(schema);
     const [first, second] = all;
     if (!first) return Types.GENERIC;
+    if (all.includes("nullable") && !schema.type) {
+      const type = this.typeOf({ ...schema, nullable: undefined });
+      return schema.nullable === true ? Types.NULLABLE(type) : type;
+    }
     if ((first === "anyOf" || first === "oneOf") && !second) {
       return this.#choice(schema[first] as unknown[], first);
     }
@@ -103,6 +105,7 @@ class Translator {
       return Array.isArray(schema.items) ? undefined : Types.LIST(this.typeOf(schema.items ?? true));
     }
     if (name === "integer" && schema.format === "int32") return Types.INT;
+    if (name === "integer" && schema.format === "uint64") return make({ kind: "BIG_INT", unquoted: true });
     if (name === "integer") {
       return make({ kind: schema.format === "int64" ? "LONG" : "SAFE_LONG", unquoted: true });
     }
@@ -123,20 +126,14 @@ class Translator {
     const keeps = others === true || (isObject(others) && !constraintsOf(others).length);
     if ((isObject(others) && !keeps) || needed.some((name) => !Object.hasOwn(properties!, name))) return;
     const fields = declared.map(([name, schema]) => {
-      const type = this.typeOf(schema);
-      return [name, needed.includes(name) ? type : Types.OPTIONAL(type, this.#defaultOf(schema, type))];
+      const inner = this.typeOf(schema);
+      if (needed.includes(name)) return [name, inner];
+      // `Types.OPTIONAL` would check the default, which a type that holds itself cannot do until it is whole.
+      const fallback = this.#tidier.defaultOf(schema);
+      return [name, make({ kind: "OPTIONAL", inner, ...fallback !== undefined && { fallback } })];
     });
     const rest = keeps ? "keep" : others === false ? "refuse" : "ignore";
     return Types.POJO(Object.fromEntries(fields) as Record<string, TypeInformation>, { rest });
-  }
-
-  /** OpenAPI documents often give a default that their own schema refuses, such as null. */
-  #defaultOf(schema: unknown, type: TypeInformation): unknown {
-    const fallback = (schema as Keywords).default;
-    // A type that holds itself cannot check anything until it is whole.
-    if (fallback === undefined || String(type).includes("LAZY(")) return;
-    const checked = copierOf(type)(fallback, 0);
-    return checked instanceof Mismatch ? undefined : checked;
   }
 
   /** Options are typed only if no value could fit two, since the first might drop what the second keeps. */

@@ -2,6 +2,7 @@ import { assert, assertEquals, assertThrows } from "@std/assert";
 import * as fc from "fast-check";
 import Type from "typebox";
 import { Check } from "typebox/schema";
+import { z } from "zod";
 import {
   CsvDeserializationSchema,
   decode,
@@ -159,6 +160,10 @@ Deno.test("formats and decimal steps are enforced", () => {
     hostname: ["a-b.example", "-a.example"],
     ipv4: ["192.0.2.1", "192.0.2.256"],
     ipv6: ["2001:db8::1", "2001:db8:::1"],
+    duration: ["P1DT2H0.5S", "P1DT"],
+    uuid4: ["123e4567-e89b-42d3-a456-426614174000", "123e4567-e89b-12d3-a456-426614174000"],
+    byte: ["AQ==", "AQ="],
+    "uri-reference": ["../a?b", "a b"],
     uri: ["https://example.org/a?b=c#d", "/a b"],
   };
   for (const [format, [good, bad]] of Object.entries(samples)) {
@@ -180,9 +185,83 @@ Deno.test("what cannot be enforced is a TypeError that names it", () => {
     [{ type: "string", format: "iban" }, "iban"],
     [{ type: "text" }, "text"],
     [{ pattern: "(" }, "pattern"],
+    [{ pattern: "\\Aa\\Z" }, "pattern"],
+    [{ type: "string", format: "cuid" }, "cuid"],
+    [{ type: "object", properties: { a: { $ref: "#", default: {} } } }, "default"],
     [{ $ref: "https://example.org/a.json" }, "$ref"],
     [{ anyOf: [{ $ref: "#" }] }, "itself"],
     [Type.Refine(Type.String(), () => false), "refine"],
   ] as const;
   for (const [schema, named] of refused) assertThrows(() => typeFromJsonSchema(schema), TypeError, named);
+});
+
+Deno.test("the JSON Schema that Zod emits is read as Zod reads", () => {
+  const User = z.object({
+    id: z.nanoid(),
+    tag: z.string().regex(/^[\w-.]+\@$/),
+    scores: z.record(z.string(), z.object({ n: z.int().default(1) })),
+  });
+  const schema = z.toJSONSchema(User, { io: "input" });
+  const user = { id: "V1StGXR8_Z5jdHi6B-myT", tag: "a.b@", scores: { a: { other: 2 } } };
+  assertEquals(read(schema, JSON.stringify(user)), User.parse(user));
+  for (const name of ["id", "tag", "scores"]) {
+    assertThrows(() => read(schema, JSON.stringify({ ...user, [name]: "!" })), Error, `$.${name}`);
+  }
+  assert(String(typeFromJsonSchema(schema)).includes("scores: RECORD(POJO("));
+});
+
+Deno.test("OpenAPI's components are found, and nullable holds beside a reference", () => {
+  const pet = { $ref: "#/components/schemas/Pet" };
+  const Pet = { type: "object", properties: { id: { type: "integer", format: "uint64" } } };
+  for (const owned of [{ allOf: [pet] }, pet, { oneOf: [pet, { type: "string" }] }]) {
+    const schema = { type: "array", items: { ...owned, nullable: true }, components: { schemas: { Pet } } };
+    for (const each of [schema, { ...schema, uniqueItems: true }]) {
+      assertEquals(read(each, '[null,{"id":18446744073709551615,"x":1}]'), [null, { id: 2n ** 64n - 1n }]);
+      assertThrows(() => read(each, '[{"id":-1}]'), DeserializationError);
+    }
+  }
+});
+
+Deno.test("defaults are filled in under a reference, in a schema that holds itself, and as bigints", () => {
+  const schema = {
+    type: "object",
+    properties: {
+      kids: { type: "array", items: { $ref: "#" }, default: [] },
+      size: { $ref: "#/$defs/size" },
+    },
+    $defs: { size: { type: "integer", format: "int64", default: 5 } },
+  };
+  assertEquals(read(schema, '{"kids":[{}]}'), { kids: [{ kids: [], size: 5n }], size: 5n });
+});
+
+Deno.test("a part with no plain type gives the same record as one that has it", () => {
+  const properties = {
+    id: { type: "integer", format: "int64" },
+    n: { type: "integer", default: 9 },
+    x: { type: "number" },
+  };
+  for (const schema of [{ type: "object", properties }, { properties }]) {
+    assertEquals(read(schema, '{"id":7,"x":1700000000000000000,"other":1}'), { id: 7n, x: 17e17, n: 9 });
+    assertThrows(() => read(schema, '{"n":9007199254740993}'), DeserializationError, "$.n");
+  }
+  const anyObject = { anyOf: [{ type: "object", properties }, { type: "object" }] };
+  assertEquals(Object(read(anyObject, '{"other":1}')).other, 1);
+  const conditional = { if: { properties: { a: { const: 1 } } }, then: { required: ["b"] } };
+  assertEquals(read(conditional, '{"a":1,"b":2,"c":3}'), { a: 1, b: 2, c: 3 });
+});
+
+Deno.test("a union as Pydantic emits it has its defaults, and is whole in the type's own JSON Schema", () => {
+  const model = (kind: string, more = {}) => ({
+    type: "object",
+    properties: { kind: { const: kind, default: kind, type: "string" }, ...more },
+  });
+  const pet = {
+    discriminator: { propertyName: "kind", mapping: { cat: "#/$defs/Cat", dog: "#/$defs/Dog" } },
+    oneOf: [{ $ref: "#/$defs/Cat" }, { $ref: "#/$defs/Dog" }],
+  };
+  const $defs = { Cat: model("cat", { lives: { type: "integer", default: 9 } }), Dog: model("dog") };
+  const schema = { type: "object", properties: { pet }, $defs };
+  assertEquals(read(schema, '{"pet":{"kind":"cat"}}'), { pet: { kind: "cat", lives: 9 } });
+  const own = typeFromJsonSchema(schema)["~standard"].jsonSchema.input({ target: "draft-2020-12" });
+  assertEquals(["dog", "eel"].map((kind) => Check(own, { pet: { kind } })), [true, false]);
 });
