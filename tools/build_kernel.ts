@@ -10,6 +10,7 @@ const ROOT = fileURLToPath(new URL("..", import.meta.url));
 /** Each format has a kernel of its own, so that an app bundles only those that it reads. */
 export const KERNELS = [
   { entry: "src/kernel/assembly/json/messages.ts", module: "src/formats/json/kernel_bytes.ts" },
+  { entry: "src/kernel/assembly/csv/rows.ts", module: "src/formats/csv/kernel_bytes.ts" },
 ];
 
 const FLAGS = `--optimizeLevel 3 --shrinkLevel 0 --converge --enable simd --runtime stub --noAssert

@@ -12,9 +12,7 @@ export const ELEMENTS = 3;
 export const OBJECTS = 4;
 /** Each is a row of CSV, with its line end. */
 export const ROWS = 5;
-/** Each follows the last at once, and only its own bytes show where it ends. */
-export const PACKED = 6;
 /** Each follows its length, as four bytes in either order or as a varint. */
-export const AFTER_U32BE = 7;
-export const AFTER_U32LE = 8;
-export const AFTER_VARINT = 9;
+export const AFTER_U32BE = 6;
+export const AFTER_U32LE = 7;
+export const AFTER_VARINT = 8;

@@ -61,8 +61,10 @@ export function assemblers(
         const variants = Array.from((shape as UnionShape).byTag.values(), (variant) => assemblerOf(variant));
         return (at) => words[at + 1] < RAW ? variants[words[at + 1]](at) : raw(at);
       }
-      case LIST:
-        return listAssembler(shape as CollectionShape, assemblerOf((shape as CollectionShape).element), raw);
+      case LIST: {
+        const { element } = shape as CollectionShape;
+        return listAssembler(shape as CollectionShape, assemblerOf(element), element.shape, raw);
+      }
       case PAIRS:
         return pairs(shape.kind === "MAP", (shape as { value: TypeInformation }).value, raw);
       case RECORD:
@@ -135,10 +137,15 @@ export function scalarAssembler(shape: Shape, raw: Assemble): Assemble {
   return raw;
 }
 
-/** The kernel must have written the elements as `slotOf` says, unless their type has a wrapper. */
-export function listAssembler(shape: CollectionShape, element: Assemble, raw: Assemble): Assemble {
+/** `usual` is as for a record's field. */
+export function listAssembler(
+  shape: CollectionShape,
+  element: Assemble,
+  usual: Shape | undefined,
+  raw: Assemble,
+): Assemble {
   const { words, doubles } = memory;
-  const ofFloats = slotOf(shape.element.shape)[0] === FLOAT;
+  const ofFloats = usual !== undefined && slotOf(usual)[0] === FLOAT;
   // A set or a typed array weighs far more than its one slot on the tape.
   const weight = weightOf({ shape }) - ARRAY;
   return (at) => {

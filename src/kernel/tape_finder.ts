@@ -102,6 +102,11 @@ export class TapeFinder implements Finder {
     }
   }
 
+  /** Where the entry of the message that was found last is in `words`. */
+  protected get entry(): number {
+    return this.#entry;
+  }
+
   get event(): string | undefined {
     return textAt(this.#entry + MESSAGE_EVENT);
   }

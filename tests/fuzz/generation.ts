@@ -10,5 +10,3 @@ export function withoutGeneration(): Disposable {
   globalThis.Function = refusing;
   return { [Symbol.dispose]: () => void (globalThis.Function = generating) };
 }
-
-export const isGenerationRefused = (): boolean => globalThis.Function === refusing;

@@ -1,6 +1,7 @@
 // The rows below the header: which are records, and which must wait for a later one.
 import { SPACE } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
+import type { TapeReader } from "../../kernel/tape_reader.ts";
 import type { Cells } from "./cells.ts";
 import type { CsvFormat } from "./format.ts";
 import { type Look, Lookahead } from "./lookahead.ts";
@@ -23,8 +24,8 @@ export class Body {
   #waitedForEnd = -1;
   #isLast = false;
 
-  constructor(format: CsvFormat, table: Table, rows: RowFramer, fenced: boolean) {
-    this.details = new RowDetails(format, table, rows.cells);
+  constructor(format: CsvFormat, table: Table, rows: RowFramer, fenced: boolean, tape?: TapeReader) {
+    this.details = new RowDetails(format, table, rows.cells, tape);
     this.#table = table;
     this.#rows = rows;
     this.#fenced = fenced;

@@ -2,17 +2,13 @@ import { asciiIn } from "../../bytes/quick_text.ts";
 import { SPACE, TAB } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { DeserializationError } from "../../errors.ts";
+import { ESCAPED, MAX_COLUMNS, NOT_ASCII, QUOTED } from "../../kernel/csv_layout.ts";
 import type { Dialect } from "./dialect.ts";
 
-/** Wider than any spreadsheet, and small enough that a row of bare delimiters costs little memory. */
-export const MAX_COLUMNS = 100_000;
+export { ESCAPED, MAX_COLUMNS, NOT_ASCII, QUOTED };
 
 /** How many numbers of `spans` each cell takes. */
 export const SPAN = 3;
-/** The flags of a cell. `QUOTED` is also the width of a quote. */
-export const QUOTED = 1;
-export const ESCAPED = 2;
-export const NOT_ASCII = 4;
 
 /** As PostgreSQL and MySQL write control characters. */
 const ESCAPE_LETTERS: Readonly<Record<string, string>> = {
@@ -37,10 +33,8 @@ export class Cells {
   count = 0;
   /** Why the row cannot be read. */
   fault: DeserializationError | undefined = undefined;
-  /** What the generated reader has made of this row, whose cells it then has not recorded. */
-  readAhead: unknown = undefined;
-  /** What that weighs. */
-  weight = 0;
+  /** Whether the kernel has read this row, whose cells are then not recorded. */
+  isOnTape = false;
 
   constructor(buffer: ByteBuffer, dialect: Dialect) {
     this.buffer = buffer;

@@ -1,11 +1,10 @@
 // What one schema knows ahead of any stream.
 import { DeserializationError } from "../../errors.ts";
-import { isPlainObject } from "../../kernel/generated_code.ts";
-import { assembler } from "../../types/composite.ts";
+import type { Assemble } from "../../kernel/assembler.ts";
 import { fieldOf } from "../../types/fields.ts";
 import { isCollection, isComposite } from "../../types/kinds.ts";
 import { formatPath, orThrow, show } from "../../types/mismatch.ts";
-import type { Field } from "../../types/shape.ts";
+import type { CompositeShape, Field } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
 import { optionalOf, refinerOf, unwrap } from "../../types/wrappers.ts";
@@ -13,10 +12,10 @@ import { partToDecode, typeToDecode } from "../../validators/reading.ts";
 import type { Cells } from "./cells.ts";
 import { Encoding } from "./encoding.ts";
 import { FieldNames } from "./field_names.ts";
-import { generateReader, type ReadAhead } from "./generated.ts";
 import { HeaderAgain } from "./header_again.ts";
 import { checkCsvOptions, type CsvReadingOptions, demand } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
+import { cellsAssembler, rowAssembler } from "./row_assembler.ts";
 import { FieldReader, listReader, plainReader, type ReadRow } from "./row_reader.ts";
 import { type Layout, NO_CELL } from "./table.ts";
 import { withCellTypes } from "./validator_form.ts";
@@ -31,15 +30,15 @@ export class CsvFormat {
   /** The option's, or else UTF-8. */
   readonly encoding: Encoding;
   readonly plain: ReadRow;
-  readonly generated?: ReadAhead;
-  /** What makes the record, where the generated reader gives only its values. */
-  readonly assemble?: (values: unknown[]) => unknown;
   /** What runs a user's tests on a whole record. */
   readonly refine?: (record: unknown) => unknown;
   /** For rows that come in the order of the type, or of the `columns` option. */
   readonly byPosition: Layout;
   readonly #readers: FieldReader[];
   readonly #rest: FieldReader | undefined;
+  readonly #assemble?: Assemble;
+  /** For the last header whose titles named further fields. The next file most likely has the same. */
+  #widest?: { readonly names: string; readonly assemble?: Assemble };
 
   constructor(type: TypeInformation, options: CsvReadingOptions) {
     checkCsvOptions(options);
@@ -52,13 +51,15 @@ export class CsvFormat {
     this.#rest = rest && new FieldReader(rest, options);
     if (shape && isCollection(shape)) {
       this.plain = listReader(shape, readers, this.#rest);
+      if (readers.length === 0 && this.#rest) this.#assemble = cellsAssembler(shape, this.#rest);
     } else if (readers.length > 0) {
       this.plain = plainReader(form, readers);
-      this.generated = shape && generateReader(shape, readers);
-      if (shape && !isPlainObject(shape)) this.assemble = assembler(shape);
+      this.#assemble = rowAssembler(shape, readers);
     } else if (unwrap(type).shape.kind === "GENERIC") {
       // Without a header or `columns`, untyped cells have no names, so they come as a list.
-      this.plain = listReader({ kind: "LIST", element: Types.GENERIC }, readers, this.#rest);
+      const list = { kind: "LIST", element: Types.GENERIC } as const;
+      this.plain = listReader(list, readers, this.#rest);
+      this.#assemble = cellsAssembler(list, this.#rest!);
     } else {
       const problem = `${type} needs a header or columns for its keys`;
       demand(options.header !== false, problem);
@@ -111,6 +112,7 @@ export class CsvFormat {
     return {
       ...layout,
       read: plainReader(wider, readers),
+      assembler: () => this.#assemblerOfWider(wider, readers),
       readers,
       rest: undefined,
       positions: [...positions, ...others.values()],
@@ -118,6 +120,14 @@ export class CsvFormat {
       takesNulls: readers.every((reader) => reader.takesNull),
       advice: "; set skipRows if that header is only a title",
     };
+  }
+
+  #assemblerOfWider({ fields, shape }: RecordForm, readers: FieldReader[]): Assemble | undefined {
+    const names = JSON.stringify(fields.map((field) => field.name));
+    if (this.#widest?.names !== names) {
+      this.#widest = { names, assemble: rowAssembler(shape as CompositeShape, readers) };
+    }
+    return this.#widest.assemble;
   }
 
   #layOutByPosition(): Layout {
@@ -131,6 +141,7 @@ export class CsvFormat {
     const isList = rest && (positional || fields.length === 0);
     return {
       read: this.plain,
+      assembler: () => this.#assemble,
       readers: this.#readers,
       rest: isList ? this.#rest : undefined,
       takesNulls: !isList && this.#readers.every((reader) => reader.takesNull),

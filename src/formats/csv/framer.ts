@@ -1,16 +1,17 @@
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { charsetOf } from "../../framing/content_type.ts";
+import type { Finder } from "../../framing/finder.ts";
 import { Frame } from "../../framing/frame.ts";
 import type { Boundary, Framer } from "../../framing/framer.ts";
 import { Body } from "./body.ts";
 import type { Cells } from "./cells.ts";
 import { dialectOf } from "./dialect.ts";
 import { Encoding } from "./encoding.ts";
+import { RowFinder } from "./fast.ts";
 import type { CsvFormat } from "./format.ts";
 import type { Habits } from "./habits.ts";
 import { Lookahead } from "./lookahead.ts";
 import { Opening } from "./opening.ts";
-import { AheadReader } from "./read_ahead.ts";
 import { RowDetails } from "./row_details.ts";
 import { RowFramer } from "./row_framer.ts";
 import { split } from "./scanner.ts";
@@ -30,6 +31,7 @@ export class CsvFramer implements Framer {
   readonly #format: CsvFormat;
   readonly #source: Source;
   #rows: RowFramer | undefined = undefined;
+  #finder: RowFinder | undefined = undefined;
   #opening!: Opening;
   /** Set once the delimiter and the columns are settled. */
   #body: Body | undefined = undefined;
@@ -48,6 +50,10 @@ export class CsvFramer implements Framer {
     return this.#habits?.carriedIn(this.#source.contentType ?? "text/csv");
   }
 
+  useFinder(finder: Finder): void {
+    if (finder instanceof RowFinder && finder.format === this.#format) this.#finder = finder;
+  }
+
   next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
     const rows = this.#rows ??= this.#open(input);
     const { cells } = rows;
@@ -59,7 +65,7 @@ export class CsvFramer implements Framer {
       const frame = rows.next(boundary);
       const body = this.#body;
       if (frame === undefined) return boundary === "end" && !body ? this.#opening.failure : undefined;
-      if (cells.readAhead !== undefined) {
+      if (cells.isOnTape) {
         frame.details = body!.details;
         return frame;
       }
@@ -104,11 +110,10 @@ export class CsvFramer implements Framer {
       frame.details = new RowDetails(format, table, own);
       return table.isGap(own) ? "skip" : frame;
     }
-    const { generated, plain } = format;
     const { fenced } = this.#opening;
-    const usable = generated && table.layout.read === plain && !fenced;
-    rows.useDialect(table.dialect, usable ? new AheadReader(generated, table) : undefined);
-    this.#body = new Body(format, table, rows, fenced);
+    const finder = !fenced && this.#finder?.open(frame.buffer, table) ? this.#finder : undefined;
+    rows.useDialect(table.dialect, finder);
+    this.#body = new Body(format, table, rows, fenced, finder?.tape);
     if (row === "record") rows.putBack(frame);
     else if (this.#held) return "skip";
   }

@@ -1,8 +1,12 @@
 import { DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
-import { charge } from "../../weight.ts";
+import type { TapeReader } from "../../kernel/tape_reader.ts";
+import type { Mismatch } from "../../types/mismatch.ts";
+import { rewind, weighed } from "../../weight.ts";
 import type { Cells } from "./cells.ts";
 import type { CsvFormat } from "./format.ts";
+import type { FieldReader } from "./row_reader.ts";
+import { split } from "./scanner.ts";
 import type { Table } from "./table.ts";
 
 /** A context is a plain copy of the details, so it finds its way back to the table through its `header`. */
@@ -16,12 +20,14 @@ export class RowDetails {
   readonly #format: CsvFormat;
   readonly #table: Table;
   readonly #cells: Cells;
+  readonly #tape: TapeReader | undefined;
 
-  constructor(format: CsvFormat, table: Table, cells: Cells) {
+  constructor(format: CsvFormat, table: Table, cells: Cells, tape?: TapeReader) {
     this.header = table.layout.header ?? [];
     this.#format = format;
     this.#table = table;
     this.#cells = cells;
+    this.#tape = tape;
     tables.set(this.header, { format, table });
   }
 
@@ -31,16 +37,30 @@ export class RowDetails {
   }
 
   /** The record of the row that was framed last. Throws what is wrong with it. */
-  decode(): unknown {
-    const { readAhead, weight } = this.#cells;
-    const { assemble, refine } = this.#format;
-    let record = readAhead;
-    if (readAhead === undefined) record = this.#table.decode(this.#cells);
-    else {
-      charge(weight);
-      if (assemble !== undefined) record = assemble(readAhead as unknown[]);
-    }
+  decode(frame: Frame): unknown {
+    const { refine } = this.#format;
+    const record = this.#cells.isOnTape ? this.#decodeFromTape(frame) : this.#table.decode(this.#cells);
     return refine === undefined ? record : refine(record);
+  }
+
+  #decodeFromTape(frame: Frame): unknown {
+    const before = weighed();
+    const record = this.#tape!.decode(frame);
+    if (record !== undefined) return record;
+    rewind(before);
+    return this.#table.decode(split(frame, this.#table.dialect));
+  }
+
+  /** Reads a cell that the kernel has left RAW. */
+  readCell(reader: FieldReader, start: number, end: number, flags: number): unknown {
+    this.#cells.count = 0;
+    this.#cells.push(start, end, flags);
+    return reader.readBare(this.#cells, 0, this.#table.habits);
+  }
+
+  /** Throws the error for a cell that does not fit. */
+  refuse(mismatch: Mismatch): never {
+    this.#table.refuse(mismatch);
   }
 }
 

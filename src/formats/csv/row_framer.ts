@@ -7,8 +7,7 @@ import { BOM, passTextStart } from "../../framing/text_start.ts";
 import { Cells } from "./cells.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Encoding, SET_ENCODING } from "./encoding.ts";
-import { quickScan, suitsQuickScan } from "./quick_scan.ts";
-import type { AheadReader } from "./read_ahead.ts";
+import type { RowFinder } from "./fast.ts";
 import { RowScanner } from "./scanner.ts";
 
 const BYTE_ORDER_MARK = 0xfeff;
@@ -17,13 +16,12 @@ const BYTE_ORDER_MARK = 0xfeff;
 export class RowFramer {
   /** The cells of the row that was returned last. */
   readonly cells: Cells;
+  line = 1;
   readonly #input: ByteBuffer;
   readonly #limit: number;
   readonly #onComment: (() => void) | undefined;
-  #quick = false;
-  #ahead: AheadReader | undefined = undefined;
+  #finder: RowFinder | undefined = undefined;
   #started = false;
-  #line = 1;
   /** The offset just past the last byte-order mark that began a row. */
   #markEnd = -1;
   /** A row is handed over at its CR, since no LF may ever come. One that does is no row of its own. */
@@ -38,20 +36,18 @@ export class RowFramer {
     this.#input = input;
     this.#limit = limit;
     this.cells = new Cells(input, dialect);
-    this.useDialect(dialect);
   }
 
   /** For the rows from the next one on. */
-  useDialect(dialect: Dialect, ahead?: AheadReader): void {
-    this.#ahead = ahead;
+  useDialect(dialect: Dialect, finder?: RowFinder): void {
+    this.#finder = finder;
     this.cells.dialect = dialect;
-    this.#quick = suitsQuickScan(dialect);
   }
 
   /** Makes the row that was returned last the next one again. */
   putBack(row: Frame): void {
     this.#input.start = row.start;
-    this.#line = row.line;
+    this.line = row.line;
     this.#afterCr = false;
   }
 
@@ -69,7 +65,7 @@ export class RowFramer {
 
   next(boundary: Boundary): Frame | undefined {
     const input = this.#input;
-    this.cells.readAhead = undefined;
+    this.cells.isOnTape = false;
     if (!(this.#started ||= this.#passStart(boundary))) return;
     while ((!this.#afterCr || this.#passLineFeed()) && input.start < input.end) {
       if (!this.#scanner && input.bytes[input.start] >= BOM[0]) {
@@ -77,15 +73,24 @@ export class RowFramer {
         if (passed === undefined) return;
         if (passed) continue;
       }
-      if (this.#quick && !this.#scanner) {
-        let end = this.#ahead === undefined ? -1 : this.#ahead.tryRow(this.cells);
-        if (end < 0) end = quickScan(this.cells);
-        if (end >= 0 && end - input.start <= this.#limit) return this.#take(end, 0);
-        this.cells.readAhead = undefined;
-      }
+      const found = this.#find();
+      if (found) return found;
       const frame = this.#dropped ? this.#drop() : this.#scan(boundary);
       if (frame !== "nothing") return frame;
     }
+  }
+
+  #find(): Frame | undefined {
+    const input = this.#input;
+    // A row that comes in many small pieces must not be parsed again for each.
+    const waits = this.#scanner !== undefined &&
+      (this.#dropped > 0 || 2 * this.#scanner.length >= input.length);
+    if (waits || input.base + input.start === this.#markEnd) return;
+    const frame = this.#finder?.take(input, this);
+    if (!frame) return;
+    this.#scanner = undefined;
+    this.cells.isOnTape = true;
+    return frame;
   }
 
   #passStart(boundary: Boundary): boolean {
@@ -175,7 +180,7 @@ export class RowFramer {
 
   #tooLarge(scanner: RowScanner, end: number): Frame {
     const frame = Frame.take(this.#input, this.#input.start, end).rejectTooLarge(this.#limit);
-    frame.line = this.#line;
+    frame.line = this.line;
     // A quote that has run over a line may never close, and would swallow every later row unseen.
     if (scanner.breaks === 0) return frame;
     return frame.fail("too_large", `${frame.error!.reason}; is a quote never closed?`);
@@ -187,9 +192,9 @@ export class RowFramer {
     const { encoding } = this.cells.dialect;
     const unterminated = end + encoding.step > input.end;
     const frame = Frame.take(input, input.start, end, unterminated ? end : end + encoding.step);
-    frame.line = this.#line;
+    frame.line = this.line;
     frame.unterminated = unterminated;
-    this.#line += breaks + 1;
+    this.line += breaks + 1;
     this.#afterCr = !unterminated && encoding.unitAt(input, end) === CR;
     return frame;
   }

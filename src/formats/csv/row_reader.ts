@@ -1,5 +1,4 @@
 // The plain decoder: a row's cells to a record.
-import { asciiIn } from "../../bytes/quick_text.ts";
 import { COMMA, DOT, ZERO } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { assembler } from "../../types/composite.ts";
@@ -13,7 +12,6 @@ import { ARRAY, charge, ELEMENT, ENTRY, OBJECT, SLOT, trimmed } from "../../weig
 import { type Cells, ESCAPED, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
 import type { Habits } from "./habits.ts";
 import { type CsvReadingOptions, nullLiteralsOf, SQL_NULL } from "./options.ts";
-import { type QuickValue, quickValue } from "./quick_values.ts";
 import { type RecordForm, singlesIn } from "./record_form.ts";
 import type { Table } from "./table.ts";
 import {
@@ -45,8 +43,7 @@ export class FieldReader {
   /** Whether they may show the order of a date. */
   readonly hasDates: boolean;
   readonly weight: number;
-  readonly quick: QuickValue | undefined;
-  /** The texts that are null or may have been meant so, and that no shortcut may therefore take. */
+  /** The texts that are null or may have been meant so, and that the kernel therefore leaves. */
   readonly nulls: readonly string[];
   /** Gives what `readBare` has read its default, or its tests. */
   readonly finish: (value: unknown) => unknown;
@@ -63,7 +60,6 @@ export class FieldReader {
     this.hasNumbers = singles.some(isNumber);
     this.hasDates = singles.some((single) => TRAITS[single.kind].time && !isNumber(single));
     this.weight = ownWeight(type);
-    this.quick = isScalar(shape) ? quickValue(shape) : undefined;
     this.nulls = suspectsNull(type, options) ? [SQL_NULL] : nullLiteralsOf(options).filter(Boolean);
     this.finish = finisherOf(type);
     this.#isScalar = isScalar(shape);
@@ -78,17 +74,9 @@ export class FieldReader {
 
   readBare(cells: Cells, cell: number, habits: Habits): unknown {
     if (cell >= cells.count) return;
-    const { spans, buffer } = cells;
-    const start = spans[cell * SPAN];
-    const end = spans[cell * SPAN + 1];
-    const flags = spans[cell * SPAN + 2];
-    if (this.isText) charge(end - start);
-    if (flags <= QUOTED && end > start && !this.#mayBeNull(buffer.bytes[start], end - start)) {
-      if (this.isText) return asciiIn(buffer, start, end, buffer.end);
-      const value = this.quick?.(buffer, start, end, habits);
-      if (value !== undefined) return value;
-    }
-    const value = this.#readSlowly(cells, cell, flags, habits);
+    const { spans } = cells;
+    if (this.isText) charge(spans[cell * SPAN + 1] - spans[cell * SPAN]);
+    const value = this.#readCell(cells, cell, spans[cell * SPAN + 2], habits);
     if (!this.isText) charge(weightOfContent(value));
     return value;
   }
@@ -115,15 +103,7 @@ export class FieldReader {
     return i - start !== 4;
   }
 
-  #mayBeNull(first: number, length: number): boolean {
-    const { nulls } = this;
-    for (let i = 0; i < nulls.length; i++) {
-      if (nulls[i].length === length && nulls[i].charCodeAt(0) === first) return true;
-    }
-    return false;
-  }
-
-  #readSlowly(cells: Cells, cell: number, flags: number, habits: Habits): unknown {
+  #readCell(cells: Cells, cell: number, flags: number, habits: Habits): unknown {
     const quoted = (flags & QUOTED) !== 0;
     const escaped = (flags & ESCAPED) !== 0;
     // With escapes, `\N` is null before it is an escaped N, and `\\N` is text.
@@ -144,7 +124,7 @@ function isNumber(shape: Shape): boolean {
 }
 
 /** What a record of these fields weighs, before the characters and the parts of its values. */
-export function weightOfRow(readers: readonly FieldReader[]): number {
+function weightOfRow(readers: readonly FieldReader[]): number {
   const place = readers.length > MAX_LAID_OUT_FIELDS ? ENTRY : SLOT;
   return readers.reduce((sum, reader) => sum + place + reader.weight, OBJECT);
 }

@@ -1,16 +1,22 @@
 import { DeserializationError, type MessageContext } from "../../errors.ts";
 import { LF } from "../../bytes/ascii.ts";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import type { Finder } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { TypeLike } from "../../types/type_like.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { rowFinder } from "./fast.ts";
 import { CsvFormat } from "./format.ts";
 import { CsvFramer } from "./framer.ts";
 import type { CsvReadingOptions } from "./options.ts";
 import { RowDetails, tableBehind, tableUnderHeader } from "./row_details.ts";
 import { split } from "./scanner.ts";
+
+/** A shorter message has too few rows to pay for a table of its columns. */
+const MIN_KERNEL_BYTES = 1024;
 
 /** Options for {@link CsvDeserializationSchema}. */
 export interface CsvSchemaOptions<T> extends SchemaOptions<T>, CsvReadingOptions {}
@@ -18,7 +24,7 @@ export interface CsvSchemaOptions<T> extends SchemaOptions<T>, CsvReadingOptions
 /**
  * Reads CSV as people and programs save it. With its own framing it reads a file, whose header is matched to
  * the type's fields. With any other, and in `deserialize`, each message stands alone and is usually one row.
- * On Workers, construct it at module level: only there can it generate its fast decoder.
+ * On Workers, it is fastest when constructed at module level.
  */
 export class CsvDeserializationSchema<T> extends FormatSchema<T> {
   /** A row each, below any header. A row's context has the header's cells as `header`. */
@@ -38,18 +44,26 @@ export class CsvDeserializationSchema<T> extends FormatSchema<T> {
     return tableUnderHeader(header)?.dialect.delimiter;
   }
 
+  /** @internal */
+  protected override createFinder(maxMessageBytes: number): Finder | undefined {
+    const { decodeFrame, emit } = CsvDeserializationSchema.prototype;
+    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#format.refine &&
+      !validatorOf(super.getProducedType());
+    return rowFinder(this.#format, maxMessageBytes, onlyDecodes);
+  }
+
   /** Emits the record of each row in the frame. */
   protected decodeFrame(frame: Frame, out: Collector<T>): void | Promise<void> {
     const details = frame.details as Partial<RowDetails> | undefined;
     if (!details?.isFrom?.(this.#format)) return this.#emitAll(this.#readCopy(frame), 0, out);
-    const record = details.decode!();
+    const record = details.decode!(frame);
     if (record !== undefined) return this.emit(record, out);
   }
 
   #readCopy(frame: Frame): unknown[] {
     const table = tableBehind(frame, this.#format);
     const records = table
-      ? [new RowDetails(this.#format, table, split(frame, table.dialect)).decode()]
+      ? [new RowDetails(this.#format, table, split(frame, table.dialect)).decode(frame)]
       : this.#readMessage(frame);
     return records.filter((record) => record !== undefined);
   }
@@ -61,11 +75,21 @@ export class CsvDeserializationSchema<T> extends FormatSchema<T> {
     const isBlank = start === end && this.#format.encoding.step === 1;
     input.append(isBlank ? Uint8Array.of(LF) : buffer.bytes.subarray(start, end));
     const framer = new CsvFramer(this.#format, { maxMessageBytes: Infinity, isMessage: true });
+    const finder = input.length >= MIN_KERNEL_BYTES ? rowFinder(this.#format, Infinity, false) : undefined;
+    if (finder) framer.useFinder(finder);
+    try {
+      return this.#readRows(framer, input);
+    } finally {
+      finder?.close();
+    }
+  }
+
+  #readRows(framer: CsvFramer, input: ByteBuffer): unknown[] {
     const records = [];
     for (let row; (row = framer.next(input, "end"));) {
       try {
         if (row.error) throw row.error;
-        records.push((row.details as RowDetails).decode());
+        records.push((row.details as RowDetails).decode(row));
       } catch (error) {
         throw error instanceof DeserializationError ? inMessage(error, row) : error;
       }

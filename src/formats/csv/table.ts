@@ -1,5 +1,6 @@
 import { isCallbackFault } from "../../callback_fault.ts";
-import { DeserializationError } from "../../errors.ts";
+import { badMessage, DeserializationError } from "../../errors.ts";
+import type { Assemble } from "../../kernel/assembler.ts";
 import type { Mismatch } from "../../types/mismatch.ts";
 import { Scale, useScale } from "../../weight.ts";
 import { type Cells, MAX_COLUMNS } from "./cells.ts";
@@ -15,6 +16,8 @@ export const NO_CELL = MAX_COLUMNS;
 /** Where a stream's fields are. */
 export interface Layout {
   readonly read: ReadRow;
+  /** Gives what does the same from the kernel's tape, if anything can. */
+  readonly assembler?: () => Assemble | undefined;
   /** One for each field. */
   readonly readers: readonly FieldReader[];
   /** What reads every further cell, where the record is a list. */
@@ -42,9 +45,9 @@ export interface Layout {
 export class Table {
   readonly dialect: Dialect;
   readonly layout: Layout;
-  /** For each cell that may be filled, the number of the field that reads it, or -1. */
-  readonly fieldAt: number[];
   readonly habits: Habits;
+  /** For each cell that may be filled, the number of the field that reads it, or -1. */
+  readonly #fieldAt: number[];
   readonly #hasNumbers: boolean;
   readonly #hasDates: boolean;
   /** The cells that are read as numbers or dates, in order. */
@@ -63,12 +66,12 @@ export class Table {
     const all = layout.rest ? [...layout.readers, layout.rest] : layout.readers;
     this.#hasNumbers = all.some((reader) => reader.hasNumbers);
     this.#hasDates = all.some((reader) => reader.hasDates);
-    this.fieldAt = new Array(layout.most === NO_CELL && !layout.header ? 0 : layout.most).fill(-1);
+    this.#fieldAt = new Array(layout.most === NO_CELL && !layout.header ? 0 : layout.most).fill(-1);
     for (const [field, cell] of layout.positions.entries()) {
-      if (cell < this.fieldAt.length) this.fieldAt[cell] = field;
+      if (cell < this.#fieldAt.length) this.#fieldAt[cell] = field;
     }
     this.#provers = layout.positions
-      .filter((cell, field) => cell < this.fieldAt.length && (all[field].hasNumbers || all[field].hasDates))
+      .filter((cell, field) => cell < this.#fieldAt.length && (all[field].hasNumbers || all[field].hasDates))
       .sort((a, b) => a - b);
   }
 
@@ -82,7 +85,7 @@ export class Table {
   refuse(mismatch: Mismatch): never {
     const error = mismatch.toError();
     const { valueAdvice } = this.layout;
-    throw valueAdvice ? new DeserializationError("invalid", error.reason + valueAdvice, error) : error;
+    throw valueAdvice ? badMessage("invalid", error.reason + valueAdvice, error) : error;
   }
 
   /** Whether a cell of the row has two readings, and nothing so far, in this row or another, decides. */
@@ -95,14 +98,14 @@ export class Table {
 
   /** Reads the row's numbers and dates for what they prove, in the file's order so that the type's has no say. */
   learnFrom(cells: Cells): void {
-    const { habits, fieldAt, layout: { readers, rest } } = this;
+    const { habits, layout: { readers, rest } } = this;
     const marks = this.#hasNumbers && habits.mark === NONE;
     const orders = this.#hasDates && habits.order === undefined;
     if (!(marks || orders) || !this.#hasWidth(cells)) return;
     const provers = this.#provers;
     for (let i = 0; i < (rest ? cells.count : provers.length); i++) {
       const cell = rest ? i : provers[i];
-      const reader = rest ? readers[cell] ?? rest : readers[fieldAt[cell]];
+      const reader = rest ? readers[cell] ?? rest : readers[this.#fieldAt[cell]];
       if (cell < cells.count && reader.mayProve(cells, cell, marks, orders)) {
         this.#survey(reader, cells, cell);
       }
@@ -148,7 +151,7 @@ export class Table {
     const wanted = `${expected} cell${expected === 1 ? "" : "s"}${header ? " as in the header" : ""}`;
     const got = short ? cells.count : `${cells.filled}; text that holds the delimiter needs quotes`;
     const reason = `expected ${wanted}, got ${got}`;
-    return new DeserializationError("malformed", reason + advice, { incomplete: short });
+    return badMessage("malformed", reason + advice, { incomplete: short });
   }
 }
 

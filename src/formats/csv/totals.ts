@@ -9,12 +9,12 @@ const LABEL =
 const MAY_BE_NAME = /^\p{L}{3,7}$/u;
 const LONGEST_LABEL_BYTES = 40;
 
-/** Hot code: rules most rows out by the first two bytes of their text. */
+/** Hot code: rules most rows out by the first four bytes of their text. */
 export function beginsLikeTotals({ view }: ByteBuffer, start: number): boolean {
-  const pair = view.getUint16(start) | 0x2020;
-  // to, su, so, gr, ge, ei
-  return pair === 0x746f || pair === 0x7375 || pair === 0x736f || pair === 0x6772 || pair === 0x6765 ||
-    pair === 0x6569;
+  const word = view.getInt32(start) | 0x20202020;
+  // sum and sub; tota, gran, sous, somm, gesa and eind
+  return word >> 8 === 0x73756d || word >> 8 === 0x737562 || word === 0x746f7461 || word === 0x6772616e ||
+    word === 0x736f7573 || word === 0x736f6d6d || word === 0x67657361 || word === 0x65696e64;
 }
 
 export function isTotalsLabel(text: string): boolean {

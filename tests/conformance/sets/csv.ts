@@ -1,7 +1,8 @@
 // csv-spectrum, and four real files against the hashes of what Python's csv module read from them.
-import { assertEquals } from "@std/assert";
+import { assert, assertEquals } from "@std/assert";
 import { createHash } from "node:crypto";
 import { CsvDeserializationSchema, decode, type TypeLike, Types } from "../../../mod.ts";
+import { watchKernel, withoutKernel } from "../../support/kernel.ts";
 import { cut } from "../../support/streams.ts";
 import type { Check } from "../main.ts";
 
@@ -12,10 +13,17 @@ interface Expected {
 
 const readJson = (path: string) => JSON.parse(Deno.readTextFileSync(path));
 
-function readCsv<T>(path: string, type: TypeLike<T>, chunkBytes: number): Promise<T[]> {
-  return Array.fromAsync(
-    decode(cut(Deno.readFileSync(path), chunkBytes), new CsvDeserializationSchema(type)),
-  );
+/** Reads it with the kernel and without. In large chunks, the kernel must take nearly every row. */
+async function readCsv<T>(path: string, type: TypeLike<T>, chunkBytes: number): Promise<T[]> {
+  const read = () =>
+    Array.fromAsync(decode(cut(Deno.readFileSync(path), chunkBytes), new CsvDeserializationSchema(type)));
+  using kernel = watchKernel();
+  const records = await read();
+  const least = chunkBytes < 65_536 ? 0 : Math.floor(0.99 * records.length) - 1;
+  assert(kernel.decoded >= least, `the kernel read ${kernel.decoded} of ${records.length}`);
+  using _ = withoutKernel();
+  assertEquals(records, await read());
+  return records;
 }
 
 function assertRows(rows: string[][], { rowsIncludingHeader, sha256 }: Expected): void {

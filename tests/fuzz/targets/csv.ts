@@ -5,20 +5,11 @@ import {
   type TypeInformation,
   Types,
 } from "../../../mod.ts";
-import { FieldReader } from "../../../src/formats/csv/row_reader.ts";
 import type { Chunk } from "../../support/streams.ts";
-import { isGenerationRefused } from "../generation.ts";
 import { message, stream } from "../subjects.ts";
 import { NUMBERS, TEXT, TIMES, words } from "../words.ts";
 
 const { BOOLEAN, DOUBLE, GENERIC, INT, LIST, LONG, NULLABLE, OPTIONAL, POJO, STRING } = Types;
-
-// The plain decoder has shortcuts of its own. Here it goes without, so that the text readers judge them all.
-const { readBare } = FieldReader.prototype;
-FieldReader.prototype.readBare = function (...cell) {
-  if (isGenerationRefused()) Object.assign(this, { quick: undefined });
-  return readBare.apply(this, cell);
-};
 
 const WORDS = [
   ...TEXT,

@@ -1,11 +1,8 @@
 // Streams of every sample in every layout, with the kernel and without it.
-import { decode, Framing, JsonDeserializationSchema, Types } from "../../../mod.ts";
-import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
-import { cut, drain } from "../../support/streams.ts";
+import { Framing, JsonDeserializationSchema, Types } from "../../../mod.ts";
 import { withoutGeneration } from "../generation.ts";
-import { assertSame, refusal } from "../oracles.ts";
+import { kernelStream } from "../kernel_stream.ts";
 import { SAMPLES } from "../samples.ts";
-import type { Subject } from "../subject.ts";
 import { JSON_WORDS, words } from "../words.ts";
 
 const { DOUBLE, GENERIC, INT, LIST, LONG, NULLABLE, OPTIONAL, POJO, SAFE_LONG, STRING } = Types;
@@ -38,43 +35,14 @@ const LAYOUTS: [string, Framing, (texts: string[]) => string][] = [
   ],
 ];
 
-/** If the kernel reads nothing in this many inputs, the comparison shows nothing. */
-const LONGEST_IDLE = 100;
-const kernel = watchKernel();
-
 export default [withoutCode(), ...SAMPLES].flatMap(({ name, type, texts }) =>
-  LAYOUTS.map(([layout, framing, join]): Subject => {
-    const schema = new JsonDeserializationSchema(type);
-    async function read(chunks: Uint8Array[], maxMessageBytes?: number) {
-      const errors: unknown[] = [];
-      const stream = decode(chunks, schema, {
-        framing,
-        maxMessageBytes,
-        onError: (error) => errors.push(error),
-      });
-      const { records: entries, error } = await drain(stream.entries());
-      if (error) errors.push(error);
-      const { messages, skipped } = stream.stats;
-      return { records: entries, errors: errors.map(refusal), messages, skipped };
-    }
-    let idle = 0;
-    return {
+  LAYOUTS.map(([layout, framing, join]) =>
+    kernelStream({
       name: `${name}, ${layout}`,
+      schema: new JsonDeserializationSchema(type),
+      framing,
       seeds: [join([texts[0], ...texts])],
       words: [...JSON_WORDS, ...words("data: event: id: error")],
-      async check(input, random) {
-        const chunks = random.oneIn(2)
-          ? [input]
-          : cut(input, random.size(input.length), 20 + random.size(99));
-        const limit = random.oneIn(8) ? random.size(200) : undefined;
-        const before = kernel.decoded;
-        const outcome = await read(chunks, limit);
-        idle = kernel.decoded > before ? 0 : idle + 1;
-        if (!HAS_KERNEL || idle > LONGEST_IDLE) throw new Error("the kernel did not run");
-        using _ = withoutKernel();
-        assertSame("the kernel and the plain decoder disagree", outcome, await read(chunks, limit));
-        return outcome;
-      },
-    };
-  })
+    })
+  )
 );

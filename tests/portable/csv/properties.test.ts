@@ -1,4 +1,4 @@
-import { assert, assertEquals } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import {
   CsvDeserializationSchema,
@@ -7,10 +7,6 @@ import {
   SerializationStream,
   Types,
 } from "../../../mod.ts";
-import { CsvFormat } from "../../../src/formats/csv/format.ts";
-import { CsvFramer } from "../../../src/formats/csv/framer.ts";
-import { type RowDetails, tableBehind } from "../../../src/formats/csv/row_details.ts";
-import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
 import { concat, cut, read, summary } from "../../support/streams.ts";
 import { utf16 } from "./reading.ts";
 
@@ -46,11 +42,9 @@ const kinds = [
 const subjects = kinds.map((kind) => {
   const type = POJO({ a: kind, b: OPTIONAL(DOUBLE) });
   return {
-    format: new CsvFormat(type, {}),
-    generated: new CsvDeserializationSchema(type),
-    // No cell of UTF-16 is scanned or read from its bytes, so this takes the text readers alone.
+    fast: new CsvDeserializationSchema(type),
+    // The kernel reads no UTF-16, so this takes the text readers alone.
     reference: new CsvDeserializationSchema(type, { encoding: "utf-16le" }),
-    type,
   };
 });
 
@@ -92,9 +86,8 @@ const cell = fc.oneof(
   ),
 );
 
-Deno.test("CSV's generated decoder and byte shortcuts agree with the text readers", async () => {
-  for (const { format, generated, reference } of subjects) {
-    assert(format.generated);
+Deno.test("CSV's kernel agrees with the text readers", async () => {
+  for (const { fast, reference } of subjects) {
     const rows = fc.array(fc.tuple(cell, cell), { maxLength: 40, size: "max" });
     await fc.assert(
       fc.asyncProperty(rows, fc.constantFrom(";", "\t", ","), async (rows, delimiter) => {
@@ -102,34 +95,10 @@ Deno.test("CSV's generated decoder and byte shortcuts agree with the text reader
           `${row.join(delimiter)}\n`
         ).join("");
         const expected = essence(await read([utf16(input)], reference, { setAside: true }));
-        assertEquals(essence(await read([input], generated, { setAside: true })), expected);
+        assertEquals(essence(await read([input], fast, { setAside: true })), expected);
       }),
       seeded(25),
     );
-  }
-});
-
-Deno.test("CSV's generated decoder reads the usual rows, whatever the order of the columns", () => {
-  const input = new ByteBuffer();
-  input.append(concat('x,b,a\n"1,2",1,é\n"1,2",2,"say ""hi"""\n'));
-  const rows = new CsvFramer(subjects[0].format, { maxMessageBytes: 100 });
-  const plainly = () => assert(false, "the plain decoder ran");
-  const { layout } = tableBehind(rows.next(input, "chunk")!, subjects[0].format)!;
-  Object.assign(layout, { read: plainly });
-  assertEquals((rows.next(input, "chunk")!.details as RowDetails).decode(), { a: 'say "hi"', b: 2 });
-});
-
-Deno.test("CSV's plain decoder agrees with the generated one", async () => {
-  const rows = await fc.sample(fc.tuple(cell, cell), seeded(300));
-  const input = `a;b\n${rows.map(([a, b], i) => `${a};${i % 4 ? "" : b}\n`).join("")}`;
-  for (const { type, generated } of subjects) {
-    // Too many fields for generated code.
-    const padding = Array.from({ length: 100 }, (_, i) => [`x${i}`, OPTIONAL(INT)]);
-    const fields = "fields" in type.shape ? type.shape.fields.map((field) => [field.name, field.type]) : [];
-    const wide = POJO(Object.fromEntries([...fields, ...padding]));
-    assertEquals(new CsvFormat(wide, {}).generated, undefined);
-    const plain = await read([input], new CsvDeserializationSchema(wide), { setAside: true });
-    assertEquals(summary(await read([input], generated, { setAside: true })), summary(plain));
   }
 });
 

@@ -1,9 +1,8 @@
-// The text formats round long decimals by their own arithmetic. `Number` is the reference.
-import { assert, assertEquals } from "@std/assert";
+// The kernel rounds long decimals by its own arithmetic. `Number` is the reference.
+import { assertEquals } from "@std/assert";
 import * as fc from "fast-check";
 import { CsvDeserializationSchema, decode, Types } from "../../../mod.ts";
 import { JsonDecoder } from "../../../src/formats/json/decoder.ts";
-import { nearestDouble } from "../../../src/text/doubles.ts";
 import { formatDecimal } from "../../../src/text/numbers.ts";
 import { bytes } from "../../support/streams.ts";
 import { decodeBoth } from "./decoding.ts";
@@ -44,9 +43,4 @@ Deno.test("CSV gives the nearest double for long decimals, even beside a halfway
     const [, ...records] = await Array.fromAsync(decode(bytes(`n${delimiter}x\n${rows.join("")}`), csv));
     assertEquals(records.map(({ x }) => x), texts.map(Number), rows[0]);
   }
-});
-
-Deno.test("nearestDouble decides an ordinary number, and leaves a tie to the platform", () => {
-  assertEquals(nearestDouble(300000000000000, 0.04, 15), 0.30000000000000004);
-  assert(Number.isNaN(nearestDouble(2 ** 49, 1 / 16, 0)));
 });

@@ -1,0 +1,108 @@
+// A CSV file gives the same records, errors and positions with the kernel as without it.
+import { assertEquals } from "@std/assert";
+import {
+  CsvDeserializationSchema,
+  type CsvReadingOptions,
+  decode,
+  Framing,
+  JsonDeserializationSchema,
+  type TypeInformation,
+  Types,
+} from "../../../mod.ts";
+import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
+import { bytes, cut, read, summary } from "../../support/streams.ts";
+
+const { CHECKED, DOUBLE, GENERIC, INT, LIST, NULLABLE, POJO, STRING } = Types;
+const Row = POJO({ text: NULLABLE(STRING), x: NULLABLE(DOUBLE) });
+const rows = (count: number, spell: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => spell(n)).join("");
+
+/** `found` is how many of the rows the kernel takes, when all come in one chunk. */
+function testFile(
+  name: string,
+  input: string,
+  found: number,
+  type: TypeInformation = Row,
+  options?: CsvReadingOptions,
+) {
+  const early = new CsvDeserializationSchema(type, options);
+  Deno.test(`CSV with ${name}`, async () => {
+    const outcome = async (schema: typeof early, size: number) =>
+      summary(await read(cut(input, size), schema, { setAside: true }));
+    let expected;
+    {
+      using _ = withoutKernel();
+      expected = await outcome(early, input.length * 3);
+    }
+    // On Workers, the second schema has no generated code.
+    for (const schema of [early, new CsvDeserializationSchema(type, options)]) {
+      using kernel = watchKernel();
+      assertEquals(await outcome(schema, input.length * 3), expected);
+      assertEquals(kernel.found, HAS_KERNEL ? found : 0);
+      for (const size of [7, 100]) assertEquals(await outcome(schema, size), expected);
+    }
+  });
+}
+
+testFile(
+  "several batches",
+  `x,more,text\r\n${rows(700, (n) => `${n},"1,2",é${"x".repeat(n % 40)}\r\n`)}`,
+  700,
+);
+testFile("quotes and line breaks", 'text,x\n"a ""b""",1\r"c\r\nd\re\nf" ,2\n"",\n,3\n"é""",4\nlast,5', 4);
+testFile("a decimal mark that a later row proves", "text;x\na;1\nb;1.234\nc;2\nd;2,5\ne;1.234\nf;3,5\n", 6);
+testFile("a first fraction, which is proof", 'text,x\na,0.5\nb,1.5\nc,"2,5"\n', 2);
+testFile(
+  "a date order that a later row proves",
+  "on\n2026-01-31\n1/2/2026\n13/2/2026\n2/13/2026\n",
+  4,
+  POJO({ on: Types.LOCAL_DATE }),
+);
+testFile(
+  "rows that are no records",
+  "text,x\na,1\n\n# note\nb,2\ntext,x\n\ufeffc,3\nd,4\ne,5\nTotal,10\n",
+  3,
+  Row,
+  { comment: "#" },
+);
+testFile(
+  "bad rows, each of which costs only itself",
+  'text,x\na\nb,1\nc,one\nd,2,3\ne,3\n"f"g,4\n\\N,5\nh,6\n',
+  5,
+);
+testFile("padded cells", 'text, x\n a b , 1\n "c " ,2 \n', 2);
+testFile("null literals", 'text,x\nNA,-9\na,-8\n"NA",NA\n', 3, Row, { nullLiteral: ["NA", "-9"] });
+testFile("no type", "a,b\n1,2\n3,\n", 2, GENERIC);
+testFile("rows as lists", "1,2\n3\n4,x,5\n", 3, LIST(INT), { delimiter: "," });
+testFile("decimals", "d;n\n1,50;1\n-2,25;2\n0,00;3\n3,5;4\n", 3, POJO({ d: Types.DECIMAL(4, 2) }));
+
+Deno.test("a test on a CSV cell runs once a row, and neither past a bad cell nor past the end", async () => {
+  const seen: number[] = [];
+  const type = POJO({ a: INT, n: CHECKED(INT, (n) => seen.push(n) > 0 && n !== 2, "not 2") });
+  const schema = new CsvDeserializationSchema(type, { isEndOfStream: ({ n }) => n === 4 });
+  const { records } = await read(["a,n\n0,1\n0,2\nx,3\n0,4\n0,5\n"], schema, { setAside: true });
+  assertEquals([records, seen], [[{ a: 0, n: 1 }], [1, 2, 4]]);
+});
+
+Deno.test("a CSV file that a callback reads in the middle of another spoils neither", async () => {
+  const inner = new CsvDeserializationSchema(Row);
+  const message = bytes(`text,x\n${rows(200, (n) => `inner,${n}\n`)}`);
+  const texts = new Set<unknown>();
+  const readInner = () => inner.collect(message, { collect: ({ text }) => texts.add(text) });
+  const outer = new CsvDeserializationSchema(Row, { isEndOfStream: () => (readInner(), false) });
+  const records = await Array.fromAsync(
+    decode(bytes(`text,x\n${rows(3, (n) => `outer ${n},${n}\n`)}`), outer),
+  );
+  assertEquals([records, [...texts]], [[0, 1, 2].map((x) => ({ text: `outer ${x}`, x })), ["inner"]]);
+
+  using kernel = watchKernel();
+  readInner();
+  assertEquals(kernel.decoded, HAS_KERNEL ? 200 : 0);
+});
+
+Deno.test("the CSV kernel serves only its own schema's framing", async () => {
+  const csv = new CsvDeserializationSchema(LIST(STRING), { delimiter: "," });
+  assertEquals((await read(["a,b\nc\n"], csv, { framing: Framing.lines() })).records, [["a", "b"], ["c"]]);
+  const json = new JsonDeserializationSchema(LIST(INT));
+  assertEquals((await read(["[1]\n[2]\n"], json, { framing: csv.framing })).records, [[1], [2]]);
+});
