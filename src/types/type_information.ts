@@ -13,6 +13,8 @@ import { findWrapper, innerOf, unwrap, validatorOf } from "./wrappers.ts";
 export class TypeInformation<T = unknown> implements StandardJsonSchema<T> {
   /** The type as plain data. */
   readonly shape: Shape;
+  /** Kept, since each option of an `ANY_OF` that a value does not fit is named in a mismatch. */
+  #text?: string;
 
   /** Use {@link Types}, which infers `T` and checks its arguments. */
   constructor(shape: Shape) {
@@ -82,7 +84,7 @@ export class TypeInformation<T = unknown> implements StandardJsonSchema<T> {
 
   /** The type as it would be declared, such as `POJO({name: STRING, tags: LIST(STRING)})`. */
   toString(): string {
-    return describe(this.shape);
+    return this.#text ??= describe(this.shape);
   }
 
   #validate(input: unknown): StandardResult<T> {
