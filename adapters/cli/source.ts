@@ -63,6 +63,9 @@ export class Source {
 
   static async of(args: Arguments, terminal: Terminal, input: Input, given: GivenType): Promise<Source> {
     const named = args.format ?? chooseFormat(input.extension, input.contentType);
+    if (args.infer && named === "protobuf") {
+      throw new UsageError("protobuf has no type to infer: its descriptor set is its --type");
+    }
     const start = !named || named === "avro" || FORMATS[named].givesChanges
       ? await input.lookAtStart(limitsOf(args).idleTimeoutMs)
       : undefined;
