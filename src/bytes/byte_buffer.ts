@@ -59,6 +59,8 @@ export class ByteBuffer {
     const needed = this.length + extra + PADDING;
     // Growing by half at least, and moving only what leaves a third free, keeps the copying linear.
     if (needed * 1.5 <= capacity && (capacity <= LARGE || needed * 8 >= capacity)) return capacity;
+    // Many streams have only one chunk.
+    if (this.bytes === NO_BYTES) return needed;
     return needed + (needed > LARGE ? Math.ceil(needed / 2) : needed);
   }
 

@@ -2,7 +2,7 @@
 // reader reads it, and writes the mismatch if it does not fit. So all user code runs once, as its record is made.
 import { absentValue } from "../types/check.ts";
 import { collectionOf } from "../types/collections.ts";
-import { assembler } from "../types/composite.ts";
+import { assembler, plainObjectClass } from "../types/composite.ts";
 import { OpenObject, putInMap } from "../types/keyed.ts";
 import { TRAITS } from "../types/kinds.ts";
 import { Mismatch } from "../types/mismatch.ts";
@@ -178,20 +178,56 @@ export function recordAssembler(
       ? assemble(values)
       : (values[bad] as Mismatch).under(positional ? bad : fields[bad].wireName);
   };
-  return isPlainObject(shape) && fields.length <= MAX_FIELDS && generate(shape, parts, usual, raw, finish) ||
-    ((at) => {
-      if (words[at + 1] >= RAW) return raw(at);
-      const values = new Array(parts.length);
-      for (let i = 0; i < parts.length; i++) {
-        values[i] = parts[i](words[at] + 2 * i);
-        // As in the plain decoders, a tuple's first mismatch is the last thing that is read of it.
-        if (positional && isMismatch(values[i])) break;
-      }
-      return finish(values);
-    });
+  if (isPlainObject(shape)) {
+    return fields.length <= MAX_FIELDS && generate(shape, parts, usual, raw, finish) ||
+      plainObjects(shape, parts, usual, raw, finish);
+  }
+  return (at) => {
+    if (words[at + 1] >= RAW) return raw(at);
+    const values = new Array(parts.length);
+    for (let i = 0; i < parts.length; i++) {
+      values[i] = parts[i](words[at] + 2 * i);
+      // As in the plain decoders, a tuple's first mismatch is the last thing that is read of it.
+      if (positional && isMismatch(values[i])) break;
+    }
+    return finish(values);
+  };
 }
 
-/** The same as the loop in `recordAssembler`, but V8 then sees one function at each call, and one name at each store. */
+/** For where no code can be generated. It stores each field as it comes, with no array between. */
+function plainObjects(
+  { fields }: CompositeShape,
+  parts: Assemble[],
+  usual: (Shape | undefined)[],
+  raw: Assemble,
+  finish: (values: unknown[]) => unknown,
+): Assemble {
+  const { words, doubles } = memory;
+  // A long shares its kind with the integers that are numbers, and is left to its part.
+  const kinds = usual.map((shape) =>
+    shape && shape.kind !== "LONG" && shape.kind !== "BIG_INT" ? slotOf(shape)[0] : 0
+  );
+  const names = fields.map(({ name }) => name);
+  const Plain = plainObjectClass(names);
+  return (at) => {
+    if (words[at + 1] >= RAW) return raw(at);
+    const record = new Plain();
+    let fits = true;
+    for (let i = 0, slot = words[at]; i < parts.length; i++, slot += 2) {
+      const kind = words[slot + 1] < RAW ? kinds[i] : 0;
+      let value;
+      if (kind === TEXT) value = textOf(words[slot], words[slot + 1]);
+      else if (kind === INTEGER) value = words[slot];
+      else if (kind === FLOAT || kind === WHOLE) value = doubles[slot >> 1];
+      else if ((value = parts[i](slot)) === undefined) continue;
+      else if (isMismatch(value)) fits = false;
+      record[names[i]] = value;
+    }
+    return fits ? record : finish(names.map((name) => record[name]));
+  };
+}
+
+/** The same as `plainObjects`, but V8 then sees one function at each call, and one name at each store. */
 function generate(
   shape: CompositeShape,
   parts: Assemble[],

@@ -20,7 +20,7 @@ import {
 } from "./layout.ts";
 import { words } from "./memory.ts";
 import { textOf } from "./pools.ts";
-import type { TapeReader } from "./tape_reader.ts";
+import type { TapeReader, Validate } from "./tape_reader.ts";
 
 const MIN_WINDOW = 1024;
 
@@ -28,6 +28,7 @@ export class TapeFinder implements Finder {
   readonly #reader: TapeReader;
   readonly #maxBytes: number;
   readonly #valuesAreRecords: boolean;
+  readonly #validate?: Validate;
   #frame!: Frame;
   #framer!: LineCounter;
   #areEvents = false;
@@ -47,8 +48,9 @@ export class TapeFinder implements Finder {
   #asked = 0;
   #missed = 0;
 
-  /** `valuesAreRecords` says that the schema does nothing to a message but decode it. */
-  constructor(reader: TapeReader, maxBytes: number, valuesAreRecords: boolean) {
+  /** `valuesAreRecords` says that the schema does nothing to a message but decode it, and `validate` it if that is given. */
+  constructor(reader: TapeReader, maxBytes: number, valuesAreRecords: boolean, validate?: Validate) {
+    this.#validate = validate;
     this.#reader = reader;
     this.#maxBytes = maxBytes;
     this.#valuesAreRecords = valuesAreRecords;
@@ -84,7 +86,7 @@ export class TapeFinder implements Finder {
         if (this.#areEvents && (tape[next + MESSAGE_EVENT + 1] & tape[next + MESSAGE_ID + 1]) !== ABSENT) {
           break;
         }
-        const record = reader.attempt(next);
+        const record = reader.attempt(next, this.#validate);
         if (record === undefined) break;
         entry = next;
         const size = tape[next + MESSAGE_END] - tape[next + MESSAGE_START];

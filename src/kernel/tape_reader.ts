@@ -33,6 +33,9 @@ export interface Plan {
   readonly assemble: Assemble;
 }
 
+/** Makes a record of a decoded value, or throws. */
+export type Validate = (value: unknown) => unknown;
+
 /** Who has the tape. User code runs while it is read, and what that decodes must go by the plain decoder. */
 let borrower: TapeReader | undefined;
 /** Where the kernel's input begins in the borrower's buffer. */
@@ -40,8 +43,8 @@ let origin = 0;
 /** The message whose turn it is, and where its entry is in `words`. */
 let message: Frame | undefined;
 let entry = 0;
-/** What went wrong in an `attempt` on it. */
-let failure: { value?: Mismatch; error?: unknown } | undefined;
+/** What kept an `attempt` on it from giving a record. */
+let failure: { value?: Mismatch | Promise<unknown>; error?: unknown } | undefined;
 
 /** For a plain reader of RAW values: the frame that holds those of the message whose turn it is. */
 export function frameOnTape(): Frame {
@@ -83,16 +86,22 @@ export class TapeReader {
     }
   }
 
-  /** The value of the message at an entry, if it is good. If not, `decode` will give that outcome, with no user code run again. */
-  attempt(at: number): unknown {
+  /**
+   * The record of the message at an entry, if it is good and needs no waiting for. Otherwise `decode` will give
+   * its mismatch, its error or a promise of its record, with no user code run again.
+   */
+  attempt(at: number, validate?: Validate): unknown {
     rewind(0);
     const weight = weightAt(at, room());
     if (!weight) return;
     rewind(weight);
     try {
       const value = this.#assemble(at);
-      if (!(value instanceof Mismatch)) return value;
-      failure = { value };
+      if (value instanceof Mismatch) return void (failure = { value });
+      if (!validate) return value;
+      const record = validate(value);
+      if (record !== undefined && !(record instanceof Promise)) return record;
+      failure = { value: Promise.resolve(record) };
     } catch (error) {
       failure = { error };
     }

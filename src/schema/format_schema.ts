@@ -2,7 +2,6 @@ import { DeserializationError, draftErrors, type MessageContext } from "../error
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Finder } from "../framing/finder.ts";
 import { Frame } from "../framing/frame.ts";
-import type { StandardSchema } from "../types/standard_schema.ts";
 import type { TypeLike } from "../types/type_like.ts";
 import { AbstractDeserializationSchema } from "./abstract_schema.ts";
 import type { Collector, DeserializationSchema } from "./deserialization_schema.ts";
@@ -24,7 +23,8 @@ export type FrameDecoder<T> = (frame: Frame, out: Collector<T>) => void | Promis
 /** The base of the built-in formats, which decode a message where it lies in the stream's buffer. */
 export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
   readonly #isEnd?: (nextElement: T) => boolean;
-  readonly #validator?: StandardSchema<T>["~standard"];
+  /** @internal Gives the record that the type's Standard Schema makes of a decoded value, or throws. */
+  protected readonly runValidator?: (value: unknown) => T | Promise<T>;
   /** Set while a subclass's `deserialize` runs, which may call this class's without the context. */
   #context?: MessageContext;
 
@@ -34,7 +34,11 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     super(type ?? null!);
     this.#isEnd = options.isEndOfStream;
     const validator = validatorOf(super.getProducedType());
-    this.#validator = validator && forDecoded(validator)["~standard"];
+    const standard = validator && forDecoded(validator)["~standard"];
+    this.runValidator = standard && ((value) => {
+      const result = standard.validate(value);
+      return "then" in result ? Promise.resolve(result).then(valueOf) : valueOf(result);
+    });
   }
 
   /** Decodes one message. The frame's bytes are borrowed: copy what a record keeps or a promise needs. */
@@ -78,10 +82,9 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
 
   /** Emits a decoded value, through the validator if the type is a Standard Schema. */
   protected emit(value: unknown, out: Collector<T>): void | Promise<void> {
-    if (!this.#validator) return out.collect(value as T);
-    const result = this.#validator.validate(value);
-    if ("then" in result) return result.then((settled) => out.collect(valueOf(settled)));
-    out.collect(valueOf(result));
+    if (!this.runValidator) return out.collect(value as T);
+    const record = this.runValidator(value);
+    return record instanceof Promise ? record.then((settled) => out.collect(settled)) : out.collect(record);
   }
 
   #decodeMessage(message: Uint8Array, out: Collector<T>, context?: MessageContext): void | Promise<void> {

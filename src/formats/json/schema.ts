@@ -60,15 +60,16 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   protected override createFinder(maxMessageBytes: number): Finder | undefined {
     const { tape } = this.#decoder;
     const { decodeFrame, emit } = JsonDeserializationSchema.prototype;
-    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#remoteError &&
-      !validatorOf(super.getProducedType());
-    return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes);
+    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#remoteError;
+    return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes, this.runValidator);
   }
 
   /** Emits the message's value. */
   protected decodeFrame(frame: Frame, out: Collector<T>): void | Promise<void> {
     if (this.#remoteError) throwIfRemoteError(frame, this.#remoteError);
     const value = this.#decoder.decode(frame, rejecterOf(out));
+    // The finder has begun an asynchronous validation.
+    if (this.runValidator && value instanceof Promise) return value.then((record) => out.collect(record));
     if (value !== undefined) return this.emit(value, out);
   }
 }

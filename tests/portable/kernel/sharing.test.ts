@@ -1,5 +1,6 @@
 // All streams share the kernel's memory, and none may notice.
 import { assert, assertEquals } from "@std/assert";
+import { z } from "zod";
 import { decode, Framing, JsonDeserializationSchema, type TypeInformation, Types } from "../../../mod.ts";
 import { ENTRY_CHILD, MAX_INPUT, NODE_ENTRIES } from "../../../src/kernel/layout.ts";
 import { words } from "../../../src/kernel/memory.ts";
@@ -144,4 +145,28 @@ Deno.test("a callback that decodes too much sets aside its own message", async (
     2,
     3,
   ]]);
+});
+
+Deno.test("a validator sees each message once and in order, whether it refuses, waits or agrees", async () => {
+  const seen: number[] = [];
+  const validator = z.object({ n: z.number() }).transform(({ n }, { issues }) => {
+    seen.push(n);
+    if (n % 4 === 2) issues.push({ code: "custom", message: "no", input: n });
+    return n;
+  });
+  const { validate } = validator["~standard"];
+  Object.assign(validator["~standard"], {
+    validate: (value: { n: number }) =>
+      value.n % 3 === 1 ? Promise.resolve(validate(value)) : validate(value),
+  });
+  using kernel = watchKernel();
+  const schema = new JsonDeserializationSchema(validator);
+  const { records, contexts, rejected } = await read([linesOf(notesOf("Ada", 12))], schema, {
+    setAside: true,
+  });
+  assertEquals(seen, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+  assertEquals(records, [0, 1, 3, 4, 5, 7, 8, 9, 11]);
+  assertEquals(contexts.map(({ index }) => index), records);
+  assertEquals(rejected.map(({ context }) => context?.line), [3, 7, 11]);
+  assertEquals(kernel.decoded, HAS_KERNEL ? 12 : 0);
 });
