@@ -1,5 +1,5 @@
 import { assert } from "@std/assert";
-import { KERNELS, moduleText } from "../../tools/build_kernel.ts";
+import { KERNELS, moduleText } from "../../src/kernel/assembly/build.ts";
 
 for (const { entry, module } of KERNELS) {
   Deno.test(`a rebuild gives the bytes in ${module}`, async () => {

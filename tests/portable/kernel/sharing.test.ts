@@ -168,5 +168,5 @@ Deno.test("a validator sees each message once and in order, whether it refuses, 
   assertEquals(records, [0, 1, 3, 4, 5, 7, 8, 9, 11]);
   assertEquals(contexts.map(({ index }) => index), records);
   assertEquals(rejected.map(({ context }) => context?.line), [3, 7, 11]);
-  assertEquals(kernel.decoded, HAS_KERNEL ? 12 : 0);
+  assertEquals(kernel.found, HAS_KERNEL ? 12 : 0);
 });

@@ -1,11 +1,12 @@
 // deno task kernel: compiles each kernel's AssemblyScript, and writes its bytes into a module.
+// It is the one file here that is TypeScript.
 import { Buffer } from "node:buffer";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
-import { PAGES } from "../src/kernel/layout.ts";
+import { PAGES } from "../layout.ts";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
 /** Each format has a kernel of its own, so that an app bundles only those that it reads. */
 export const KERNELS = [
