@@ -1,4 +1,6 @@
 // A cell is only text, so a validator's fields are read as the nearest types. One that shows nothing is given text.
+import { encodeUtf8 } from "../../bytes/utf8.ts";
+import { DeserializationError } from "../../errors.ts";
 import { fieldOf } from "../../types/fields.ts";
 import { isCollection, isComposite, isScalar } from "../../types/kinds.ts";
 import type { StandardSchema } from "../../types/standard_schema.ts";
@@ -16,6 +18,7 @@ import {
   hasType,
   presentForms,
 } from "../../validators/outline.ts";
+import { JsonDeserializationSchema } from "../json/schema.ts";
 import type { RecordForm } from "./record_form.ts";
 import { UNROUNDED } from "./spelled_numbers.ts";
 
@@ -72,6 +75,9 @@ function presentType(forms: Form[], inList: boolean): TypeInformation {
   );
   const lists = forms.filter((form): form is ContainerForm => form.is === "array" && !inList);
   if (wants("anything")) return Types.GENERIC;
+  const nests = ({ is }: Form) => is !== "value";
+  const isDeep = forms.some(({ is }) => is === "object") || formsAt(lists, "0").some(nests);
+  if (isDeep && !inList && forms.every(nests)) return jsonText();
   if (strings.includes(null)) {
     return wants("number") || wants("boolean")
       ? textOrPrinted(wants("number"), wants("boolean"))
@@ -96,6 +102,22 @@ function textOrPrinted(number: boolean, boolean: boolean): TypeInformation {
       ...boolean ? [true, false] : [],
     ];
     return { value: values.find((value) => String(value) === text) ?? text };
+  };
+  return typeOf({ "~standard": { version: 1, vendor: "decant", validate } });
+}
+
+let untyped: JsonDeserializationSchema<unknown> | undefined;
+
+/** An object, or a list of more than single values, is JSON in its cell. */
+function jsonText(): TypeInformation {
+  const validate = (text: unknown) => {
+    try {
+      untyped ??= new JsonDeserializationSchema(Types.GENERIC);
+      return { value: untyped.deserialize(encodeUtf8(text as string)) ?? text };
+    } catch (error) {
+      if (!(error instanceof DeserializationError) || error.code === "too_large") throw error;
+      return { issues: [{ message: `expected JSON in the cell (${error.reason})` }] };
+    }
   };
   return typeOf({ "~standard": { version: 1, vendor: "decant", validate } });
 }

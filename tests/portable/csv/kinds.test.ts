@@ -1,5 +1,6 @@
 // Renamed fields, literals, choices, checks, open records and hex, both ways.
 import { assertEquals, assertRejects, assertStringIncludes, assertThrows } from "@std/assert";
+import { z } from "zod";
 import {
   CsvDeserializationSchema,
   CsvSerializationSchema,
@@ -109,4 +110,18 @@ Deno.test("CSV refuses, when a schema is made, the kinds that a cell cannot hold
       );
     }
   }
+});
+
+Deno.test("a validator's object, or list of objects, is JSON in its cell", async () => {
+  const Row = z.object({
+    meta: z.object({ id: z.bigint() }).nullable(),
+    tags: z.array(z.object({ n: z.int() })),
+  });
+  const rows = [{ meta: { id: 9007199254740993n }, tags: [{ n: 1 }, { n: 2 }] }, { meta: null, tags: [] }];
+  assertEquals(await recordsOf(await writeCsv(Row, rows), Row), rows);
+  await assertRejects(
+    () => Array.fromAsync(decode(bytes("meta,tags\n{,[]\n"), new CsvDeserializationSchema(Row))),
+    Error,
+    "$.meta",
+  );
 });
