@@ -3,7 +3,7 @@ import { textIn } from "../../bytes/quick_text.ts";
 import { encodeUtf8 } from "../../bytes/utf8.ts";
 import { GeneratedCode, isPlainObject } from "../../kernel/generated_code.ts";
 import { isObject } from "../../types/check.ts";
-import { variantName } from "../../types/choices.ts";
+import { tagOf } from "../../types/choices.ts";
 import { assembler, fieldGetters } from "../../types/composite.ts";
 import { Mismatch, show, under } from "../../types/mismatch.ts";
 import type { CompositeShape, Literal, UnionShape } from "../../types/shape.ts";
@@ -149,10 +149,8 @@ export function pojoSerializer(type: TypeInformation, own: Serializer, subclasse
 /** A union is a POJO of which only subclasses occur. Its variants' names are theirs. */
 export function unionSerializer(type: TypeInformation, subclasses: Subclasses): Serializer {
   const shape = type.shape as UnionShape;
-  const { tag, byTag } = shape;
-  const names = new Map<unknown, string>(
-    Array.from(byTag.keys(), (each) => [each, variantName(shape, each)]),
-  );
+  const { tag, byTag, variants } = shape;
+  const names = new Map<unknown, string>(Object.entries(variants).map(([name, each]) => [tagOf(each), name]));
   return {
     nullBytes: NULL,
     read(input) {
@@ -163,6 +161,10 @@ export function unionSerializer(type: TypeInformation, subclasses: Subclasses): 
     write(output, value) {
       if (!isObject(value)) throw misfit(type, value);
       const name = names.get(value[tag]);
+      if (name === undefined && byTag.has(value[tag] as Literal)) {
+        const advice = "it would be read back as text, so declare it in its variant as a LITERAL";
+        throw new Mismatch("the variant's name", show(value[tag]), advice).under(tag);
+      }
       if (name === undefined) throw misfit(type, value[tag]).under(tag);
       subclasses.writeClass(output, name).write(output, value);
     },

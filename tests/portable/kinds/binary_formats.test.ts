@@ -235,3 +235,12 @@ Deno.test("Flink: a RECORD has the bytes of a MAP, and a test around an OPTION r
   const { reader } = FORMATS.Flink(LIST(noting(FlinkTypes.OPTION(noting(INT)))));
   assertEquals([reader.deserialize(hex("00000002 0100000007 00")), seen], [[7, null], [7, 7, null]]);
 });
+
+Deno.test("Flink refuses a tag that it would read back as text", () => {
+  const type = Types.UNION("ok", { true: Types.POJO({}), false: Types.POJO({ ok: LITERAL(false) }) });
+  const schema = new TypeInformationSerializationSchema(type);
+  for (const record of [{ ok: "true" }, { ok: false }] as const) {
+    assertEquals(schema.deserialize(schema.serialize(record)), record);
+  }
+  assertThrows(() => schema.serialize({ ok: true }), TypeError, "LITERAL");
+});
