@@ -7,6 +7,8 @@ type Same<A, B> = [A, B] extends [B, A] ? (0 extends 1 & A ? false : true) : fal
 const Order = Type.Object({
   qty: Type.Integer(),
   tags: Type.Optional(Type.Array(Type.String())),
+  sizes: Type.Record(Type.String(), Type.Number()),
+  pair: Type.Tuple([Type.Number(), Type.String()]),
   state: Type.Union([Type.Literal("open"), Type.Null()]),
 });
 const inferred = typeFromJsonSchema(Order);

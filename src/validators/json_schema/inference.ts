@@ -21,11 +21,11 @@ export type ValueOfName<Name, S> = Name extends "string" ? string
   : Name extends "bigint" ? bigint
   : Name extends "boolean" ? boolean
   : Name extends "null" ? null
-  : Name extends "array" ? (S extends { readonly items: infer Item } ? ValueOfSchema<Item>[] : unknown[])
+  : Name extends "array" ? ValueOfArray<S>
   : Name extends "object"
     ? (S extends { readonly properties: infer Fields }
       ? ValueOfFields<Fields, S extends { readonly required: readonly (infer Key)[] } ? Key : never>
-      : Record<string, unknown>)
+      : Record<string, ValueOfMembers<S>>)
   : unknown;
 
 /** The object that has these properties. */
@@ -33,3 +33,20 @@ export type ValueOfFields<Fields, Required> = Flatten<
   & { -readonly [K in keyof Fields & Required]: ValueOfSchema<Fields[K]> }
   & { -readonly [K in Exclude<keyof Fields, Required>]?: ValueOfSchema<Fields[K]> }
 >;
+
+/** A tuple where every place must be filled and no other may be, and otherwise an array. */
+export type ValueOfArray<S> = S extends
+  | { readonly items: infer Places extends readonly unknown[]; readonly additionalItems: false }
+  | { readonly prefixItems: infer Places extends readonly unknown[]; readonly items: false }
+  ? (S extends { readonly minItems: Places["length"] }
+    ? { -readonly [K in keyof Places]: ValueOfSchema<Places[K]> }
+    : unknown[])
+  : S extends { readonly prefixItems: unknown } ? unknown[]
+  : S extends { readonly items: infer Item } ? ValueOfSchema<Item>[]
+  : unknown[];
+
+/** The values of an object that names no field. */
+export type ValueOfMembers<S> = S extends { readonly patternProperties: infer Patterns }
+  ? (keyof Patterns extends "^.*$" ? ValueOfSchema<Patterns[keyof Patterns]> : unknown)
+  : S extends { readonly additionalProperties: infer Member } ? ValueOfSchema<Member>
+  : unknown;
