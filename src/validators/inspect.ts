@@ -2,6 +2,7 @@
 // Zod's hides what changes a result: a `preprocess` that sees every field, a bigint, a `catch`.
 import type { StandardSchema } from "../types/standard_schema.ts";
 import { ANYTHING, type Form, literalForm, type Outline, outline, valueForm } from "./outline.ts";
+import { fromZod3, type Zod3Definition } from "./zod3.ts";
 
 /** A Zod 4 schema's definition, or a Valibot schema. Where two names are paired, Zod's comes first. */
 export interface Definition {
@@ -30,9 +31,18 @@ export interface Definition {
   readonly getter?: () => StandardSchema;
 }
 
+const translated = /* @__PURE__ */ new WeakMap<object, Definition>();
+
 export function definitionOf(schema: StandardSchema): Definition | undefined {
-  const { _zod, "~run": run } = schema as { _zod?: { def: Definition }; "~run"?: unknown };
-  return run ? schema as unknown as Definition : _zod?.def;
+  const { _zod, _def, "~run": run } = schema as {
+    _zod?: { def: Definition };
+    _def?: Zod3Definition;
+    "~run"?: unknown;
+  };
+  if (run) return schema as unknown as Definition;
+  if (!_def?.typeName) return _zod?.def;
+  if (!translated.has(schema)) translated.set(schema, fromZod3(_def));
+  return translated.get(schema);
 }
 
 const outlines = /* @__PURE__ */ new WeakMap<object, Outline>();

@@ -17,7 +17,7 @@ export interface Steps {
   readonly encode?: (output: unknown) => unknown;
 }
 
-interface Payload {
+export interface Payload {
   readonly value: unknown;
   readonly typed: true;
   readonly issues?: { readonly message?: string; readonly code?: string }[];
@@ -30,7 +30,7 @@ interface ValibotAction {
   "~run"(payload: Payload, config: object): Payload;
 }
 
-interface PipeDefinition extends Definition {
+export interface PipeDefinition extends Definition {
   readonly pipe?: readonly ValibotAction[];
   readonly checks?: readonly {
     readonly _zod: { readonly def: { readonly check: string }; check(payload: Payload): unknown };
