@@ -3,7 +3,7 @@ import { fieldOf } from "./fields.ts";
 import { show } from "./mismatch.ts";
 import type { Field, Shape } from "./shape.ts";
 import { TypeInformation } from "./type_information.ts";
-import { asType } from "./validated.ts";
+import { asType } from "./as_type.ts";
 
 /** Types by name, as a caller gave them. */
 export type Declared = Readonly<Record<string, unknown>>;

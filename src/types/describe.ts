@@ -5,7 +5,7 @@ import { partsOf } from "./walk.ts";
 /** A type as it would be declared. `LAZY` is left closed, since it may hold itself. */
 export function describe(shape: Shape): string {
   if (shape.kind === "VALIDATED") {
-    return shape.only ? String(shape.inner) : shape.validator["~standard"].vendor;
+    return shape.variant ? String(shape.inner) : shape.validator["~standard"].vendor;
   }
   const name = shape.layout ?? (shape.kind === "ROW" && !shape.positional ? "ROW_NAMED" : shape.kind);
   const parameters = parametersOf(shape);

@@ -14,7 +14,7 @@ export function sameStructure(type: TypeInformation, other: unknown): boolean {
       const [x, y] = [shapeOf(a), shapeOf(b)];
       // A validator keeps its rules in closures, so only the same one is known to be equal.
       if (x.kind !== "VALIDATED" || y.kind !== "VALIDATED") return same(x, y);
-      return x.validator === y.validator && same(x.inner, y.inner);
+      return x.validator === y.validator && same(x.variant, y.variant) && same(x.inner, y.inner);
     }
     if (Object.is(a, b) || met.get(a)?.has(b)) return true;
     if (!a || !b || typeof a !== "object" || Object.getPrototypeOf(a) !== Object.getPrototypeOf(b)) {

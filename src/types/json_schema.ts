@@ -115,6 +115,7 @@ export function jsonSchemaOf(
       case "NAMED":
         return of(shape.inner);
       case "CHECKED":
+        if (shape.variant) return of(shape.inner);
         return {
           ...of(shape.inner),
           ...shape.keywords ? embed(shape.keywords, shape.keywords) : { description: shape.description },
@@ -122,7 +123,7 @@ export function jsonSchemaOf(
       case "LAZY":
         return refer(shape.resolve(), () => of(shape.resolve()));
       case "VALIDATED": {
-        if (shape.only) return of(shape.inner);
+        if (shape.variant) return of(shape.inner);
         // What is written for a validator is what it reads.
         const own = (shape.validator as Partial<StandardJsonSchema>)["~standard"]!.jsonSchema?.input(options);
         if (!own) throw new TypeError(`The ${shape.validator["~standard"].vendor} schema has no JSON Schema`);

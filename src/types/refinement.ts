@@ -2,7 +2,7 @@
 import { isCallbackFault, runCallback } from "../callback_fault.ts";
 import { DeserializationError, messageOf } from "../errors.ts";
 import { Mismatch, show } from "./mismatch.ts";
-import type { WrapperShape } from "./shape.ts";
+import type { VariantScope, WrapperShape } from "./shape.ts";
 import type { StandardIssue, StandardResult, StandardSchema } from "./standard_schema.ts";
 
 /** Gives the value that a record holds for one that was read, or a {@link Mismatch}. */
@@ -16,21 +16,29 @@ export function refinementOf(shape: WrapperShape): Refine | undefined {
     case "LAZY":
       return;
     case "CHECKED":
-      return (value) => {
+      return within(shape.variant, (value) => {
         const passes = runCallback(shape.test, value);
         if (passes instanceof Promise) throw cannotWait(passes);
         if (!passes) return new Mismatch(shape.description, show(value));
         return shape.tidy ? shape.tidy(value) : value;
-      };
-    case "VALIDATED": {
-      const refine: Refine = (value) => {
+      });
+    case "VALIDATED":
+      return within(shape.variant, (value) => {
         const result = validateAtOnce(shape.validator, value);
         if ("then" in result) throw cannotWait(result);
         return result.issues ? mismatchOf(result.issues) : result.value;
-      };
-      return shape.only?.(refine) ?? refine;
-    }
+      });
   }
+}
+
+/** Limits `refine` to one variant's values. They keep their tag, which a validator need not name. */
+export function within(variant: VariantScope | undefined, refine: Refine): Refine {
+  if (!variant) return refine;
+  return (value) => {
+    const tag = Object(value)[variant.tag];
+    const made = variant.values.includes(tag) ? refine(value) : value;
+    return made === value || made instanceof Mismatch ? made : { [variant.tag]: tag, ...made as object };
+  };
 }
 
 /** The first issue. All of them are its cause. */

@@ -111,11 +111,20 @@ export interface AnyOfShape extends BaseShape<"ANY_OF"> {
   readonly options: readonly TypeInformation[];
 }
 
+/** The variant of a union that a test or validator was declared on. The wrapper itself stands around the union. */
+export interface VariantScope {
+  readonly name: string;
+  readonly tag: string;
+  /** The values of the tag that choose the variant. */
+  readonly values: readonly unknown[];
+}
+
 /** A value that must pass a user's test. */
 export interface CheckedShape extends BaseShape<"CHECKED"> {
   readonly inner: TypeInformation;
   readonly test: (value: unknown) => unknown;
   readonly description: string;
+  readonly variant?: VariantScope;
   /** What the test asks, if it came from a JSON Schema. */
   readonly keywords?: object;
   /** Makes the value that such a schema stands for, with its defaults and only its fields, or a mismatch. */
@@ -126,8 +135,7 @@ export interface CheckedShape extends BaseShape<"CHECKED"> {
 export interface ValidatedShape extends BaseShape<"VALIDATED"> {
   readonly inner: TypeInformation;
   readonly validator: StandardSchema;
-  /** Where the validator is one variant of a union, this limits what is done with it to that variant's values. */
-  readonly only?: (step: (value: unknown) => unknown) => (value: unknown) => unknown;
+  readonly variant?: VariantScope;
 }
 
 /** A field that may be absent. */

@@ -1,3 +1,4 @@
+import { isCallbackFault } from "../callback_fault.ts";
 import { DeserializationError } from "../errors.ts";
 import { describe } from "./describe.ts";
 import { sameStructure } from "./equality.ts";
@@ -96,6 +97,10 @@ export class TypeInformation<T = unknown> implements StandardJsonSchema<T> {
     } catch (error) {
       if (error instanceof DeserializationError && error.code === "too_large") {
         return { issues: [{ message: error.reason }] };
+      }
+      // With several wrappers at each level, the stack may end before the limit on depth.
+      if (error instanceof RangeError && !isCallbackFault(error)) {
+        return { issues: [{ message: error.message }] };
       }
       throw error;
     }

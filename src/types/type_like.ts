@@ -3,7 +3,7 @@ import { show } from "./mismatch.ts";
 import type { Class } from "./shape.ts";
 import type { StandardSchema } from "./standard_schema.ts";
 import { TypeInformation } from "./type_information.ts";
-import { asType } from "./validated.ts";
+import { asType } from "./as_type.ts";
 
 /**
  * Carries a type that a class alone cannot name, such as `Tuple2<string, number>`. TypeScript erases `T`, so

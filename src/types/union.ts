@@ -1,13 +1,9 @@
 // Makes a `UNION`. Formats see only bare POJOs as variants: a variant's tests and validators go around the union.
 import { tagOf } from "./choices.ts";
 import { type Declared, demand, distinct, make, named } from "./declaring.ts";
-import { Mismatch } from "./mismatch.ts";
-import type { Refine } from "./refinement.ts";
 import type { CheckedShape, CompositeShape, Field, Literal, Shape, ValidatedShape } from "./shape.ts";
 import type { TypeInformation } from "./type_information.ts";
 import { findWrapper, unwrap } from "./wrappers.ts";
-
-type Fields = Record<string, unknown>;
 
 export function union(
   tag: string,
@@ -51,8 +47,8 @@ export function union(
   });
   given.forEach(({ name, wrappers }, i) => {
     const own = tagOf(variants[i][1]);
-    const tags: unknown[] = own === name ? tagsNamed(name) : [own];
-    for (const wrapper of wrappers) type = around(type, wrapper, tag, tags);
+    const variant = { name, tag, values: own === name ? tagsNamed(name) : [own] };
+    for (const wrapper of wrappers) type = make({ ...wrapper, inner: type, variant });
   });
   return type;
 }
@@ -80,25 +76,4 @@ function literalOf(field?: Field): Literal | undefined {
 function tagsNamed(name: string): Literal[] {
   if (name === "true" || name === "false") return [name, name === "true"];
   return String(+name) === name && Math.abs(+name) <= Number.MAX_SAFE_INTEGER ? [name, +name] : [name];
-}
-
-/** Puts a variant's wrapper around the union, where it acts on the values that have one of `tags`. */
-function around(
-  inner: TypeInformation,
-  wrapper: CheckedShape | ValidatedShape,
-  tag: string,
-  tags: unknown[],
-): TypeInformation<never> {
-  const isOwn = (value: unknown) => tags.includes((value as Fields | null)?.[tag]);
-  if (wrapper.kind === "CHECKED") {
-    return make({ ...wrapper, inner, test: (value) => !isOwn(value) || wrapper.test(value) });
-  }
-  // A validator need not name the tag, and would then drop it.
-  const keepingTag = (refine: Refine): Refine => (value) => {
-    const made = isOwn(value) ? refine(value) : value;
-    return made === value || made instanceof Mismatch
-      ? made
-      : { [tag]: (value as Fields)[tag], ...made as Fields };
-  };
-  return make({ ...wrapper, inner, only: keepingTag });
 }

@@ -59,10 +59,10 @@ export function refinerOf({ shape }: TypeInformation): Refine | undefined {
 
 /** The Standard Schema that a whole record's type stands for. A schema runs it itself, since it may wait. */
 export function validatorOf<T>({ shape }: TypeInformation<T>): StandardSchema<T> | undefined {
-  return shape.kind === "VALIDATED" && !shape.only ? shape.validator as StandardSchema<T> : undefined;
+  return shape.kind === "VALIDATED" && !shape.variant ? shape.validator as StandardSchema<T> : undefined;
 }
 
 /** What a whole record is decoded as, ahead of {@link validatorOf}. */
 export function withoutValidator(type: TypeInformation): TypeInformation {
-  return type.shape.kind === "VALIDATED" && !type.shape.only ? type.shape.inner : type;
+  return type.shape.kind === "VALIDATED" && !type.shape.variant ? type.shape.inner : type;
 }

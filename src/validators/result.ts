@@ -1,15 +1,11 @@
-import { badMessage, DeserializationError } from "../errors.ts";
-import { formatPath } from "../types/mismatch.ts";
+import { DeserializationError } from "../errors.ts";
+import { mismatchOf } from "../types/refinement.ts";
 import type { StandardResult } from "../types/standard_schema.ts";
 
 /** A validator's value, or its first issue as an `invalid` error. All the issues are the error's cause. */
 export function valueOf<T>(result: StandardResult<T>): T {
-  if (!result.issues) return result.value;
-  const [issue] = result.issues;
-  const path = formatPath(
-    Array.from(issue?.path ?? [], (step) => typeof step === "object" ? step.key : step),
-  );
-  throw badMessage("invalid", `${issue?.message} at ${path}`, { path, cause: result.issues });
+  if (result.issues) throw mismatchOf(result.issues).toError();
+  return result.value;
 }
 
 /** For callers that cannot wait. */

@@ -1,11 +1,12 @@
 // Every writer's first step: a record is checked against its type, and loses the fields that the type does not name.
 import { type Checker, checker } from "../types/check.ts";
 import { asWriteError, Mismatch } from "../types/mismatch.ts";
+import { within } from "../types/refinement.ts";
 import type { TypeInformation } from "../types/type_information.ts";
 import { outputOf, type Reader } from "./output.ts";
 
 function writeChecker(reader: Reader): Checker {
-  return checker((inner, { validator, only }) => {
+  return checker((inner, { validator, variant }) => {
     const output = (value: unknown): unknown => {
       try {
         return outputOf(validator, value, reader);
@@ -14,7 +15,7 @@ function writeChecker(reader: Reader): Checker {
         throw thrown;
       }
     };
-    const write = only?.(output) ?? output;
+    const write = within(variant, output);
     return (value, depth) => (value = write(value)) instanceof Mismatch ? value : inner(value, depth);
   }, { writes: true });
 }

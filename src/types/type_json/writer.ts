@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from "../../limits.ts";
 import { tagOf } from "../choices.ts";
 import { isCollection, isComposite, isScalar } from "../kinds.ts";
-import type { CompositeShape, ScalarShape, Shape, UnionShape } from "../shape.ts";
+import type { CheckedShape, CompositeShape, ScalarShape, Shape, UnionShape } from "../shape.ts";
 import type { TypeInformation } from "../type_information.ts";
 import type { TypeRegistry } from "../type_json.ts";
 import { Types } from "../types.ts";
@@ -37,6 +37,7 @@ export class TypeWriter {
 
   write({ shape }: TypeInformation, depth = 0): TypeNode {
     if (depth > MAX_DEPTH) throw cannotWrite("it has no end; LAZY must return an existing type");
+    if (shape.kind === "CHECKED" && shape.variant) return this.#withTestOnVariant(shape, depth);
     const { kind, layout } = shape;
     const all = { kind, ...this.#parameters(shape, (type) => this.write(type, depth + 1)), layout };
     const node = Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined));
@@ -44,6 +45,19 @@ export class TypeWriter {
       this.version = 2;
     }
     return Object.keys(node).length === 1 ? kind : node as TypeNode;
+  }
+
+  /** The test stands around its union, and is stored where it was declared. */
+  #withTestOnVariant({ inner, test, description, variant }: CheckedShape, depth: number): TypeNode {
+    const union = this.write(inner, depth + 1);
+    const entry = (Object(union).variants as [string, TypeNode][]).find(([name]) => name === variant!.name)!;
+    entry[1] = { kind: "CHECKED", inner: entry[1], ...this.#test(test, description) };
+    this.version = 2;
+    return union;
+  }
+
+  #test(test: unknown, description: string): Parameters {
+    return { test: this.#nameOf(test, `the test for ${description}`), description };
   }
 
   #parameters(shape: Shape, write: Write): Parameters {
@@ -87,10 +101,8 @@ export class TypeWriter {
       }
       case "NAMED":
         return { wireName: shape.wireName, inner: write(shape.inner) };
-      case "CHECKED": {
-        const { inner, test, description } = shape;
-        return { inner: write(inner), test: this.#nameOf(test, `the test for ${description}`), description };
-      }
+      case "CHECKED":
+        return { inner: write(shape.inner), ...this.#test(shape.test, shape.description) };
       case "LAZY":
         return { index: this.#indexOf(shape.resolve(), write) };
       case "VALIDATED":

@@ -114,3 +114,11 @@ Deno.test("validate refuses a number that may have been rounded, and text for a 
   assert(validate(LONG, 2 ** 53).issues[0].message.includes("quotes"));
   for (const type of [INT, Types.DOUBLE, Types.BOOLEAN, Types.LITERAL(1)]) assert(validate(type, "1").issues);
 });
+
+Deno.test("validate answers for a value that is too deep for the stack", async () => {
+  let next: TypeInformation = Types.LAZY(() => Chain);
+  for (let i = 0; i < 20; i++) next = Types.NULLABLE(next);
+  const Chain: TypeInformation = Types.POJO({ next });
+  const deep = JSON.parse('{"next":'.repeat(999) + "7" + "}".repeat(999));
+  assertEquals((await Chain["~standard"].validate(deep)).issues?.length, 1);
+});

@@ -169,3 +169,13 @@ Deno.test("typeFromJson refuses what typeToJson does not write", () => {
   const deep = Array.from({ length: 100_000 }).reduce((element) => ({ kind: "LIST", element }), "INT");
   refused(of(deep), "too_large", "1000 levels");
 });
+
+Deno.test("a test on a union's variant is stored, and holds for that variant alone", async () => {
+  const isPositive = ({ n }: { n: number }) => n > 0;
+  const Sized = Types.POJO({ n: Types.INT });
+  const type = Types.UNION("k", { a: Sized, b: Types.CHECKED(Sized, isPositive, "a positive n") });
+  const copy = typeFromJson(JSON.parse(JSON.stringify(typeToJson(type, { isPositive }))), { isPositive });
+  assert(copy.equals(type));
+  const refuses = async (k: string) => Boolean((await copy["~standard"].validate({ k, n: 0 })).issues);
+  assertEquals([await refuses("a"), await refuses("b")], [false, true]);
+});

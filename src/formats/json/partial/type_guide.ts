@@ -24,7 +24,7 @@ export function guideOf(type: TypeInformation): Guide {
 
 function buildGuide(type: TypeInformation): Guide {
   const validated = findWrapper(type, "VALIDATED");
-  if (validated && !validated.only) return validatorGuide(validated.validator, guideOf(Types.GENERIC));
+  if (validated && !validated.variant) return validatorGuide(validated.validator, guideOf(Types.GENERIC));
   const schema = once(() => new JsonDeserializationSchema(type));
   const isChecked = Boolean(findWrapper(type, "CHECKED"));
   const { shape } = unwrap(type);
