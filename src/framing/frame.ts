@@ -22,8 +22,6 @@ export class Frame {
   details: Readonly<Record<string, unknown>> | undefined = undefined;
   /** Only the end of the input closed it, so a message that stops short was cut. */
   unterminated = false;
-  /** An estimate of the memory that its records take. The stream sets it. */
-  weight = 0;
   /** Why it must not be decoded. */
   error: DeserializationError | undefined = undefined;
   /** Whether that error leaves no way to find the next message. */

@@ -9,7 +9,7 @@ import { asMissingTemporal } from "../schema/record_type.ts";
 import type { Rejecter } from "../schema/rejecter.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { isCallbackFault } from "../callback_fault.ts";
-import { DEFAULT_MAX_DECODED_BYTES, Scale, TooHeavy, useScale, weighed } from "../weight.ts";
+import { DEFAULT_MAX_DECODED_BYTES, rewind, Scale, TooHeavy, useScale, weighed } from "../weight.ts";
 import { Batch } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
 import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
@@ -293,6 +293,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
     if (memory) this.#scale = new Scale(Math.min(this.#maxDecodedBytes, room));
     const { messages, rejected, skipped } = this.stats;
     const drafting = draftErrors(true);
+    const outer = useScale(this.#scale);
     try {
       const weight = this.#decodeUpTo(Math.min(MAX_BATCH_BYTES, room / 4));
       const { stats } = this;
@@ -303,6 +304,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
       if (this.#batch.records.length > 0) this.#batch.weight += weight;
     } finally {
       this.#finder?.close();
+      useScale(outer);
       draftErrors(drafting);
     }
     memory?.records(this.#batch.weight);
@@ -314,6 +316,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
     this.#room = maxWeight;
     const last = this.stats.messages + MAX_BATCH_RECORDS;
     while (this.stats.messages < last && records.length < MAX_BATCH_RECORDS) {
+      rewind(0);
+      this.#scale.keys = undefined;
       const frame = this.#messages.next();
       if (frame === undefined || frame === "end") {
         if (frame) this.#reachEnd();
@@ -322,8 +326,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
       }
       frame.index = this.stats.messages++;
       this.#frame = frame;
-      this.#decodeMessage(frame);
-      this.#room -= frame.end - frame.start + frame.weight;
+      const weight = this.#decodeMessage(frame);
+      this.#room -= frame.end - frame.start + weight;
       if (this.#done || this.#deferred) break;
       if (this.#finder && this.#room > 0 && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
       if (this.#done || this.#deferred) break;
@@ -335,21 +339,19 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
   /** Takes the good messages after `frame` straight from the finder, which moves that frame along. */
   #follow(finder: Finder, frame: Frame): void {
-    const outer = useScale(this.#scale.empty());
+    this.#scale.keys = undefined;
     try {
       finder.follow(this);
     } catch (error) {
       frame.index = this.stats.messages - 1;
       return this.#reject(frame, error);
-    } finally {
-      useScale(outer);
     }
     frame.index = this.stats.messages - 1;
   }
 
   /** @internal Hot code: all that `#decodeMessage` and `collect` do, for a message that the finder has decoded. */
   take(record: T, offset: number, line: number, size: number): boolean {
-    const weight = weighed() | 0;
+    const weight = Math.round(weighed());
     const index = this.stats.messages++;
     if (this.#admits(record)) {
       this.#batch.add(record, index, offset, line, size, weight, this.#frame!.details);
@@ -358,31 +360,31 @@ export class Driver<T> implements Collector<T>, Rejecter {
     return (this.#room -= size + weight) > 0 && !this.#done;
   }
 
-  #decodeMessage(frame: Frame): void {
-    if (frame.error) return this.#reject(frame, frame.error);
+  /** Returns the message's weight. */
+  #decodeMessage(frame: Frame): number {
     this.#answered = false;
-    const outer = useScale(this.#scale.empty());
     try {
-      const pending = this.#decode(frame, this);
-      if (pending === undefined || typeof pending?.then !== "function") return this.#countIfSkipped();
-      // Caught at once, since the reader may be slow to come back, or never come.
-      const settled = Promise.resolve(pending).then(() => undefined, (error) => ({ error }));
-      this.#deferred = () =>
-        settled.then((failure) => {
-          this.#weigh(frame);
-          if (failure) this.#reject(frame, failure.error);
-          else this.#countIfSkipped();
-        });
+      const pending = frame.error ? this.reject(frame.error) : this.#decode(frame, this);
+      if (pending !== undefined && typeof pending?.then === "function") this.#await(frame, pending);
+      else this.#countIfSkipped();
     } catch (error) {
       this.#reject(frame, error);
-    } finally {
-      useScale(outer);
-      this.#weigh(frame);
     }
+    const weight = Math.round(weighed());
+    this.#batch.weigh(frame.index, weight);
+    return weight;
   }
 
-  #weigh(frame: Frame): void {
-    this.#batch.weigh(frame.index, frame.weight = this.#scale.weight);
+  /** Apart from `#decodeMessage`, where its closures would cost every message an allocation. */
+  #await(frame: Frame, pending: PromiseLike<unknown>): void {
+    // Caught at once, since the reader may be slow to come back, or never come.
+    const settled = Promise.resolve(pending).then(() => undefined, (error) => ({ error }));
+    this.#deferred = () =>
+      settled.then((failure) => {
+        this.#batch.weigh(frame.index, this.#scale.weight);
+        if (failure) this.#reject(frame, failure.error);
+        else this.#countIfSkipped();
+      });
   }
 
   #countIfSkipped(): void {

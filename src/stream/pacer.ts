@@ -5,6 +5,8 @@
 const WORK_A_TURN = 4 << 20;
 /** A timer takes a millisecond. Set this early, it is due by the time that it is waited for, and costs nothing. */
 const WORK_BEFORE_TIMER = WORK_A_TURN / 16;
+/** By then it is surely due. */
+const TIMER_MS = 3;
 
 /** How many timers have been set, and how many are pending: one for each busy stream. Those share a turn's work. */
 let timersSet = 0;
@@ -14,6 +16,7 @@ let busy = 0;
 export class Pacer {
   #work = 0;
   #timer?: ReturnType<typeof setTimeout>;
+  #timerSetAt = 0;
   #wake?: () => void;
 
   /** Counts work that has been done. */
@@ -21,6 +24,7 @@ export class Pacer {
     if ((this.#work += work) <= WORK_BEFORE_TIMER || this.#timer !== undefined) return;
     const own = ++timersSet;
     busy++;
+    this.#timerSetAt = performance.now();
     this.#timer = setTimeout(() => {
       this.stop();
       // An older timer that has not fired never will: workerd dropped it with its request.
@@ -30,8 +34,11 @@ export class Pacer {
 
   /** Whether `turn` must be awaited before more work. A hidden page's timers are held back for seconds. */
   get due(): boolean {
-    return this.#timer !== undefined && this.#work * (busy || 1) > WORK_A_TURN &&
-      !(globalThis as { document?: { hidden: boolean } }).document?.hidden;
+    if (this.#timer === undefined || this.#work * (busy || 1) <= WORK_A_TURN) return false;
+    // Where the clock does move, it may show that the work was quicker than counted, and that a turn would idle.
+    const elapsed = performance.now() - this.#timerSetAt;
+    if (busy <= 1 && elapsed > 0 && elapsed < TIMER_MS) return false;
+    return !(globalThis as { document?: { hidden: boolean } }).document?.hidden;
   }
 
   turn(): Promise<void> {
