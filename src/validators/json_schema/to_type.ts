@@ -4,8 +4,10 @@ import { clip } from "../../errors.ts";
 import { isObject } from "../../types/check.ts";
 import { isLiteral } from "../../types/choices.ts";
 import { make } from "../../types/declaring.ts";
+import { isScalar } from "../../types/kinds.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { findWrapper, unwrap } from "../../types/wrappers.ts";
 import { constraintsOf, type Keywords, resolverOf, type Schema, standingAlone } from "./document.ts";
 import type { Test } from "./keywords.ts";
 import type { ValueOfSchema } from "./inference.ts";
@@ -47,7 +49,7 @@ class Translator {
     const schema = this.#target(given);
     if (!this.#types.has(schema)) {
       this.#types.set(schema, undefined);
-      this.#types.set(schema, this.#plain(schema) ?? this.#checked(Types.GENERIC, schema));
+      this.#types.set(schema, this.#plain(schema) ?? this.#checked(this.#loose(schema), schema, true));
     }
     return this.#types.get(schema) ?? Types.LAZY(() => this.#types.get(schema)!);
   }
@@ -60,11 +62,24 @@ class Translator {
     return only === "$ref" && !more ? this.#target(this.#resolve(schema.$ref)) : schema;
   }
 
-  #checked(type: TypeInformation, schema: Keywords): TypeInformation {
+  #checked(type: TypeInformation, schema: Keywords, isLoose = false): TypeInformation {
     const keywords = standingAlone(schema, this.#resolve);
     const description = `a value with ${clip(JSON.stringify(keywords), 140)}`;
-    const tidy = type === Types.GENERIC ? (value: unknown) => this.#tidier.tidy(value, schema) : undefined;
+    const tidy = isLoose ? (value: unknown) => this.#tidier.tidy(value, schema) : undefined;
     return make({ kind: "CHECKED", inner: type, test: this.#testOf(schema), description, keywords, tidy });
+  }
+
+  /** A type that drops and adds nothing, so that the schema's test sees it all. It tells CSV what a cell holds. */
+  #loose({ type, nullable, properties, items, prefixItems }: Keywords): TypeInformation {
+    const single = (schema: unknown) => {
+      const own = this.typeOf(schema);
+      return holdsSingles(own) ? own : Types.GENERIC;
+    };
+    if (nullable) return Types.GENERIC;
+    if (type === "array" && isObject(items) && !prefixItems) return Types.LIST(single(items));
+    if (type !== "object" || !properties) return Types.GENERIC;
+    const fields = Object.entries(properties).map(([name, schema]) => [name, Types.OPTIONAL(single(schema))]);
+    return Types.POJO(Object.fromEntries(fields) as Record<string, TypeInformation>, { rest: "keep" });
   }
 
   #plain(schema: Keywords): TypeInformation | undefined {
@@ -194,6 +209,13 @@ class Translator {
       required: parts.flatMap((part) => part.required ?? []),
     });
   }
+}
+
+/** Whether it is a single value, or a list of them. */
+function holdsSingles(type: TypeInformation): boolean {
+  if (findWrapper(type, "LAZY")) return false;
+  const { shape } = unwrap(type);
+  return shape.kind === "LIST" ? holdsSingles(shape.element) : isScalar(shape);
 }
 
 function literalsOf(values: unknown[]): TypeInformation | undefined {

@@ -265,3 +265,18 @@ Deno.test("a union as Pydantic emits it has its defaults, and is whole in the ty
   const own = typeFromJsonSchema(schema)["~standard"].jsonSchema.input({ target: "draft-2020-12" });
   assertEquals(["dog", "eel"].map((kind) => Check(own, { pet: { kind } })), [true, false]);
 });
+
+Deno.test("CSV's cells are typed under a schema that has no plain type", async () => {
+  const type = typeFromJsonSchema({
+    type: "object",
+    properties: {
+      n: { type: "integer" },
+      ids: { type: "array", items: { type: "integer" }, uniqueItems: true },
+    },
+    anyOf: [{ required: ["n"] }, { required: ["ids"] }],
+  });
+  const rows = decode(new Blob(["n,ids,x\n1,2;3,a\n,,a\n4,5;5,a\n"]), new CsvDeserializationSchema(type), {
+    onError: "skip",
+  });
+  assertEquals(await Array.fromAsync(rows), [{ n: 1, ids: [2, 3] }]);
+});
