@@ -17,7 +17,7 @@ import { checkCsvOptions, type CsvReadingOptions, demand } from "./options.ts";
 import { formOf, type RecordForm } from "./record_form.ts";
 import { cellsAssembler, rowAssembler } from "./row_assembler.ts";
 import { FieldReader, listReader, plainReader, type ReadRow } from "./row_reader.ts";
-import { type Layout, NO_CELL } from "./table.ts";
+import { type ColumnMap, NO_CELL } from "./table.ts";
 import { withCellTypes } from "./validator_form.ts";
 
 /** V8 hashes a string of over 16,383 characters by its length alone, so such keys would take quadratic time. */
@@ -33,7 +33,7 @@ export class CsvFormat {
   /** What runs a user's tests on a whole record. */
   readonly refine?: (record: unknown) => unknown;
   /** For rows that come in the order of the type, or of the `columns` option. */
-  readonly byPosition: Layout;
+  readonly byPosition: ColumnMap;
   readonly #readers: FieldReader[];
   readonly #rest: FieldReader | undefined;
   readonly #assemble?: Assemble;
@@ -73,7 +73,7 @@ export class CsvFormat {
   }
 
   /** For rows under a header, in which the fields are at `positions`. Throws if the type refuses a column. */
-  layOutUnder(cells: Cells, positions: readonly number[]): Layout {
+  layOutUnder(cells: Cells, positions: readonly number[]): ColumnMap {
     const { form, options } = this;
     const header = cells.trimmedTexts();
     if (header.some((title) => title.length > MAX_TITLE_LENGTH)) {
@@ -130,7 +130,7 @@ export class CsvFormat {
     return this.#widest.assemble;
   }
 
-  #layOutByPosition(): Layout {
+  #layOutByPosition(): ColumnMap {
     const { fields, positional, rest } = this.form;
     const columns = positional ? undefined : this.options.columns;
     const positions = fields.map(({ name, wireName, type }, i) => {

@@ -14,7 +14,7 @@ import type { FieldReader, ReadRow } from "./row_reader.ts";
 export const NO_CELL = MAX_COLUMNS;
 
 /** Where a stream's fields are. */
-export interface Layout {
+export interface ColumnMap {
   readonly read: ReadRow;
   /** Gives what does the same from the kernel's tape, if anything can. */
   readonly assembler?: () => Assemble | undefined;
@@ -44,7 +44,7 @@ export interface Layout {
 /** What one stream has shown of its rows. Every record of the stream is read through it. */
 export class Table {
   readonly dialect: Dialect;
-  readonly layout: Layout;
+  readonly layout: ColumnMap;
   readonly habits: Habits;
   /** For each cell that may be filled, the number of the field that reads it, or -1. */
   readonly #fieldAt: number[];
@@ -54,7 +54,7 @@ export class Table {
   readonly #provers: number[];
 
   /** Throws an `unsupported` error if the cells cannot be told apart before they are decoded. */
-  constructor(dialect: Dialect, layout: Layout, options: CsvReadingOptions) {
+  constructor(dialect: Dialect, layout: ColumnMap, options: CsvReadingOptions) {
     const { delimiter, quote, escape, encoding } = dialect;
     if (![delimiter, quote, escape].every((unit) => encoding.isDistinct(unit))) {
       const reason = `in ${encoding.name}, the delimiter, quote or escape is also part of other characters`;
