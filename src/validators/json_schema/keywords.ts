@@ -139,7 +139,7 @@ export function known<T>(table: Readonly<Record<string, T>>, name: string, role:
 export function patternOf(source: string): RegExp {
   for (const flags of ["u", ""]) {
     try {
-      // There, another language's `\A` or `\Z` would pass for a letter.
+      // There, another language's `\h` or `\Z` would pass for a letter.
       if (flags || !/(?<!\\)(\\\\)*\\(?![bBdDsSwWfnrtvxu])[a-zA-Z]/.test(source)) {
         return new RegExp(source, flags);
       }

@@ -185,7 +185,7 @@ Deno.test("what cannot be enforced is a TypeError that names it", () => {
     [{ type: "string", format: "iban" }, "iban"],
     [{ type: "text" }, "text"],
     [{ pattern: "(" }, "pattern"],
-    [{ pattern: "\\Aa\\Z" }, "pattern"],
+    [{ pattern: "a\\h" }, "pattern"],
     [{ type: "string", format: "cuid" }, "cuid"],
     [{ type: "object", properties: { a: { $ref: "#", default: {} } } }, "default"],
     [{ $ref: "https://example.org/a.json" }, "$ref"],
