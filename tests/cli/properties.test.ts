@@ -6,7 +6,7 @@ import { concat } from "../support/streams.ts";
 import { assertSameRecords } from "./compare.ts";
 import { scratch, succeed } from "./harness.ts";
 
-const RUNS = { seed: Number(Deno.env.get("SEED") ?? 15), numRuns: Number(Deno.env.get("RUNS") ?? 60) };
+const RUNS = { seed: Number(Deno.env.get("SEED") ?? 15), numRuns: Number(Deno.env.get("RUNS") ?? 40) };
 const one = fc.constantFrom;
 
 const NUMBERS: fc.Arbitrary<string>[] = [

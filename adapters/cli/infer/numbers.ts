@@ -1,8 +1,9 @@
 import { type TypeInformation, Types } from "../../../mod.ts";
 import { MAX_DIGITS } from "../../../src/limits.ts";
 import { survivesDouble } from "../values.ts";
+import { noted } from "./notes.ts";
 
-const WHOLE_TYPES = [Types.INT, Types.LONG, Types.BIG_INT];
+const WHOLE_TYPES: TypeInformation[] = [Types.INT, Types.LONG, Types.BIG_INT];
 /** What databases commonly hold. A precision that only just fits would refuse the next file. */
 const USUAL_PRECISIONS = [18, 38];
 /** More places than these are those of a float, where they can be. */
@@ -55,6 +56,15 @@ export class Numbers {
     const digits = this.#wholeDigits + places;
     if (places === UNEVEN || digits > MAX_DIGITS) return Types.BIG_DEC;
     return Types.DECIMAL(USUAL_PRECISIONS.find((usual) => usual >= digits) ?? digits, places);
+  }
+
+  /** The same beside text, from which a record cannot tell a decimal, since that is a string too. */
+  typeBesideText(areText: boolean): TypeInformation {
+    const type = this.type(areText);
+    if (type === Types.GENERIC || WHOLE_TYPES.includes(type)) return type;
+    return this.#allDoubles
+      ? Types.DOUBLE
+      : noted(type, "In a record, these numbers are strings, as the text is.");
   }
 
   #addPlaces(places: number): void {

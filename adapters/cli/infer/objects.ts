@@ -9,6 +9,7 @@ const TAG_NAMES = [
 ];
 /** A longer key is data, and a thousand of them would take much memory. */
 const MAX_KEY_LENGTH = 1000;
+const MANY_KEYS = 50;
 
 /** Objects that are summarised together. */
 export class Group {
@@ -76,7 +77,7 @@ export class Objects {
     const group = this.#groupOf([tag ? `${tag}=${object[tag]}` : "", this.#detail > 1 ? keys.join() : ""]);
     group.count++;
     for (const key of keys) group.field(key, 1).add(object[key]);
-    this.trim();
+    this.#keepWithinLimits();
   }
 
   absorb(other: Objects): void {
@@ -85,7 +86,7 @@ export class Objects {
     if (this.values) return other.parts().forEach((part) => this.values!.absorb(part));
     if (other.#detail < this.#detail) this.#regroup(other.#detail);
     for (const group of other.groups) this.#groupOf(group.marks).absorb(group);
-    this.trim();
+    this.#keepWithinLimits();
   }
 
   parts(): Summary[] {
@@ -93,9 +94,21 @@ export class Objects {
     return this.groups.flatMap((group) => Array.from(group.fields.values(), (field) => field.summary));
   }
 
+  /** Whether they have many keys between them, none in common, and under a tenth of them each, as maps do. */
+  get areSparse(): boolean {
+    const { keys, groups } = this;
+    if (keys.size < MANY_KEYS) return false;
+    const sum = (counts: { count: number }[]) => counts.reduce((all, { count }) => all + count, 0);
+    const filled = sum(groups.flatMap((group) => [...group.fields.values()]));
+    const isShared = (key: string) => groups.every((group) => group.alwaysHas(key));
+    return filled * 10 < sum(groups) * keys.size && ![...keys].some(isShared);
+  }
+
+  /** Brings them within limits that have been lowered. */
   trim(): void {
-    if (this.keys.size > this.#limits.keys) this.#becomeMaps();
-    while (this.#groups.size > this.#limits.groups) this.#regroup(this.#detail - 1);
+    if (this.keys.size > this.#limits.keys || (this.#limits.isTight && this.areSparse)) this.#becomeMaps();
+    if (this.#limits.isTight && this.#detail > 1) this.#regroup(1);
+    this.#keepWithinLimits();
   }
 
   /** The groups as one, which is a copy unless there is only one. */
@@ -111,6 +124,10 @@ export class Objects {
     const values = this.#makePart();
     for (const part of this.parts()) values.absorb(part);
     return values;
+  }
+
+  #keepWithinLimits(): void {
+    while (this.#groups.size > this.#limits.groups) this.#regroup(this.#detail - 1);
   }
 
   #addKeys(keys: Iterable<string>): void {

@@ -9,6 +9,8 @@ import { Times } from "./times.ts";
 
 /** How much detail a summary keeps. Past a limit it says less, and what it says stays true. */
 export interface Limits {
+  /** Only a likely tag keeps groups apart, and objects that look like maps are taken for them at once. */
+  isTight: boolean;
   /** How many groups the objects in one place are kept apart in. */
   groups: number;
   /** How many keys they may have between them before they are taken for maps. */

@@ -2,21 +2,23 @@ import type { TypeInformation } from "../../../mod.ts";
 import { type Limits, Summary } from "./summary.ts";
 import { typeOfSummary } from "./typing.ts";
 
-/** With those made since the last count, twice as many may be alive, at a few hundred bytes each. */
-const MAX_SUMMARIES = 40_000;
+/** Each takes up to a kilobyte. */
+const MAX_SUMMARIES = 16_000;
+const COUNT_EVERY = 4000;
 
 /** Summarises any number of untyped values in bounded memory. */
 export class Survey {
-  readonly #limits: Limits = { groups: 64, keys: 1000, depth: 32, made: 0 };
+  readonly #limits: Limits = { isTight: false, groups: 64, keys: 1000, depth: 32, made: 0 };
   readonly #root = new Summary(this.#limits, 0);
 
   add(value: unknown): void {
     const limits = this.#limits;
     this.#root.add(value);
-    if (limits.made < MAX_SUMMARIES) return;
+    if (limits.made < COUNT_EVERY) return;
     // Unions are given up first, then fields for maps, and last the difference between levels.
     while (this.#root.trim() > MAX_SUMMARIES) {
-      if (limits.groups > 1) limits.groups >>= 1;
+      if (!limits.isTight) limits.isTight = true;
+      else if (limits.groups > 1) limits.groups >>= 1;
       else if (limits.keys > 0) limits.keys >>= 1;
       else limits.depth >>= 1;
     }

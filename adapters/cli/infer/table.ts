@@ -1,6 +1,7 @@
 // The type of a CSV file's rows, from their untyped cells.
 import { CsvDeserializationSchema, type Entry, type TypeInformation, Types } from "../../../mod.ts";
 import { Column, type Habit, HABITS, type Readings } from "./column.ts";
+import { Times } from "./times.ts";
 
 /** Within how many bytes the reader surely finds the proof that a cell waits for. */
 const PROOF_REACH = 3 << 20;
@@ -77,16 +78,24 @@ export class TableSurvey {
     const isSplit = forFirst.length > 0 && forSecond.length > 0;
     const firm = (side: Readings<unknown>[]) => side.filter(({ isWeak }) => !isWeak).length;
     const side = (isSplit ? firm(forSecond) > firm(forFirst) : forSecond.length > 0) ? 1 : 0;
-    const provedAt = (side ? forSecond : forFirst).reduce(
-      (at, { proofAt }) => Math.min(at, proofAt!),
-      Infinity,
-    );
-    return ({ under, doubtAt, isWeak }) => {
+    let provedAt = -Infinity;
+    const choose = <Summary>({ under, doubtAt, isWeak }: Readings<Summary>) => {
       // The reader takes a weak cell in its first reading, whatever the rest of the file says.
       if (isWeak && (isSplit || side === 1)) return;
       return doubtAt === undefined || (!isSplit && provedAt < doubtAt + PROOF_REACH)
         ? under[side]
         : undefined;
     };
+    // A column that stays text proves nothing to the reader, and others may have leant on it.
+    for (let before; provedAt !== before;) {
+      before = provedAt;
+      provedAt = provers.filter((readings) => !staysText(choose(readings)))
+        .reduce((at, { proofAt }) => Math.min(at, proofAt!), Infinity);
+    }
+    return choose;
   }
+}
+
+function staysText(summary: unknown): boolean {
+  return summary === undefined || (summary instanceof Times && !summary.areTimes);
 }

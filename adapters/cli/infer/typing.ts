@@ -7,8 +7,6 @@ import { unionOf } from "./unions.ts";
 
 /** A key that is data: a number, a date, an address, a hash or a UUID. */
 const LIKE_ID = /^-?\d|^[\da-f-]{16,}$/i;
-/** With this many keys, objects that each have under a tenth of them are maps. */
-const MANY_KEYS = 50;
 
 /** `isText` says that numbers came as digits, and not as floats. */
 export function typeOfSummary(root: Summary, isText: boolean): TypeInformation {
@@ -28,7 +26,7 @@ export function typeOfSummary(root: Summary, isText: boolean): TypeInformation {
     const natives = Array.from(others, (kind) => Types[kind as "GENERIC"]);
     const rest = [
       ...hasBoolean ? [Types.BOOLEAN] : [],
-      ...numbers ? [numbers.type(isText)] : [],
+      ...numbers ? [texts ? numbers.typeBesideText(isText) : numbers.type(isText)] : [],
       ...containers,
     ];
     // Text comes first, and as `STRING`, since the types of numbers and times read more than their own values.
@@ -48,9 +46,8 @@ export function typeOfSummary(root: Summary, isText: boolean): TypeInformation {
       const variants = Array.from(union.variants, ([name, group]) => [name, pojoOf(group, union.tag)]);
       return Types.UNION(union.tag, Object.fromEntries(variants));
     }
-    return areMaps(objects)
-      ? Types.RECORD(typeOf(objects.allValues()))
-      : pojoOf(objects.merge(objects.groups));
+    const areMaps = objects.areSparse || [...objects.keys].every((key) => LIKE_ID.test(key));
+    return areMaps ? Types.RECORD(typeOf(objects.allValues())) : pojoOf(objects.merge(objects.groups));
   }
 
   function pojoOf(group: Group, tag?: string): TypeInformation {
@@ -61,12 +58,4 @@ export function typeOfSummary(root: Summary, isText: boolean): TypeInformation {
     return Types.POJO(Object.fromEntries(fields));
   }
   return typeOf(root);
-}
-
-function areMaps({ keys, groups }: Objects): boolean {
-  if ([...keys].every((key) => LIKE_ID.test(key))) return true;
-  const sum = (counts: { count: number }[]) => counts.reduce((all, { count }) => all + count, 0);
-  const filled = sum(groups.flatMap((group) => [...group.fields.values()]));
-  const isShared = (key: string) => groups.every((group) => group.alwaysHas(key));
-  return keys.size >= MANY_KEYS && filled * 10 < sum(groups) * keys.size && ![...keys].some(isShared);
 }
