@@ -1,4 +1,5 @@
 // How the values of tuples, rows, POJOs and case classes are put together and taken apart, for every format.
+import { choiceCharger } from "./hidden_classes.ts";
 import { Mismatch } from "./mismatch.ts";
 import { Row } from "./row.ts";
 import type { CompositeShape, Field } from "./shape.ts";
@@ -16,6 +17,7 @@ export function assembler(shape: CompositeShape): (values: unknown[]) => unknown
   if (shape.kind === "CASE_CLASS") return (values) => Object.freeze(new Class(...values));
   const setters = names.map((name) => Class && beanMethods(Class.prototype, name)?.set);
   const Empty = Class ?? plainObjectClass(names);
+  const chargeChoice = choiceCharger(shape);
   return (values) => {
     const record = new Empty();
     for (let i = 0; i < names.length; i++) {
@@ -23,6 +25,7 @@ export function assembler(shape: CompositeShape): (values: unknown[]) => unknown
       if (setters[i]) setters[i]!.call(record, values[i]);
       else setOwn(record, names[i], values[i]);
     }
+    chargeChoice?.(record);
     return record;
   };
 }

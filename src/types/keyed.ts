@@ -1,6 +1,7 @@
 // Fills the sets, maps and untyped objects of a message, whose cost in V8 depends on the keys that a sender chose.
-import { charge, currentScale, ENTRY, OBJECT, SLOT, STRING, weighed } from "../weight.ts";
+import { charge, currentScale, ENTRY, OBJECT, SLOT, STRING } from "../weight.ts";
 import { setOwn } from "./composite.ts";
+import { chargeSequence, keySequences, mix } from "./hidden_classes.ts";
 
 /** V8 hashes a longer string by its length alone, and a bigint by its low 64 bits. */
 const HASHED_LENGTH = 16383;
@@ -40,17 +41,9 @@ export function putInMap(map: Map<unknown, unknown>, key: unknown, value: unknow
 const LAID_OUT_KEYS = 19;
 /** What V8 keeps for each sequence of keys that it has not seen before. */
 const HIDDEN_CLASS = 256;
-/** A lighter message has too few keys for their sequences to matter. */
-const LIGHT_MESSAGE = 1 << 16;
 const WIDEST_GAP = 1040;
 /** Storing an index this high makes an object keep all its indexes in a hash table. */
 const SPARSE_INDEX = 1 << 30;
-
-/** The sequences of keys that a message has shown, as hashes. The seed keeps a sender from making two alike. */
-interface KeySequences {
-  readonly seed: number;
-  readonly seen: Set<number>;
-}
 
 /** Charges for one plain object with any keys, which may be a library's to build. */
 export class ObjectKeys {
@@ -80,14 +73,13 @@ export class ObjectKeys {
   }
 
   #chargeLaidOut(key: string): void {
-    const scale = weighed() + key.length * 4 >= LIGHT_MESSAGE ? currentScale() : undefined;
-    if (!scale) return charge(SLOT + key.length);
-    const { seed, seen } =
-      (scale.keys ??= { seed: Math.random() * 2 ** 30 | 0, seen: new Set() }) as KeySequences;
-    let hash = Math.imul(this.#sequence ^ seed, 0x9e3779b1);
-    for (let i = 0; i < key.length; i++) hash = Math.imul(hash ^ hash >>> 15 ^ key.charCodeAt(i), 0x85ebca6b);
+    const sequences = keySequences(key.length * 4);
+    if (!sequences) return charge(SLOT + key.length);
+    let hash = Math.imul(this.#sequence ^ sequences.seed, 0x9e3779b1);
+    for (let i = 0; i < key.length; i++) hash = mix(hash, key.charCodeAt(i));
     this.#sequence = hash >> 2;
-    charge(seen.size < seen.add(this.#sequence).size ? HIDDEN_CLASS + key.length : SLOT);
+    charge(SLOT);
+    chargeSequence(sequences, this.#sequence, HIDDEN_CLASS + key.length);
   }
 }
 

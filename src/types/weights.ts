@@ -1,6 +1,6 @@
 import { ARRAY, BIGINT, BUFFER, ENTRY, FLOAT, OBJECT, SLOT, STRING, TABLE, TIME } from "../weight.ts";
+import { sparseFields } from "./hidden_classes.ts";
 import type { Shape } from "./shape.ts";
-import { findWrapper } from "./wrappers.ts";
 
 /**
  * What one value of the type weighs by itself. Its characters, bytes and elements, the values in its fields, and
@@ -41,14 +41,9 @@ export function weightOf({ shape }: { readonly shape: Shape }): number {
       return 2 * ARRAY + SLOT * shape.fields.length;
     case "TUPLE":
     case "CASE_CLASS":
-      return OBJECT + SLOT * shape.fields.length;
-    case "POJO": {
-      // Each choice of absent fields has hidden classes of its own. Past 14 fields, every record can be a new choice.
-      const optional = shape.fields.filter(({ type }) =>
-        findWrapper(type, "OPTIONAL", "LAZY")?.kind === "OPTIONAL"
-      );
-      return OBJECT + SLOT * shape.fields.length + ENTRY * Math.min(Math.max(0, optional.length - 14), 24);
-    }
+    case "POJO":
+      // A class may have all of its fields from the start.
+      return OBJECT + SLOT * (shape.fields.length - (shape.class ? 0 : sparseFields(shape)));
     case "EITHER":
       return 2 * OBJECT;
     case "BOOLEAN":

@@ -10,6 +10,7 @@ import { Mismatch, show } from "../../types/mismatch.ts";
 import type { CompositeShape, Field, Literal, UnionShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { Types } from "../../types/types.ts";
+import { sparseFields } from "../../types/hidden_classes.ts";
 import { weightOf } from "../../types/weights.ts";
 import { findWrapper } from "../../types/wrappers.ts";
 import { charge, rewind, SLOT, weighed } from "../../weight.ts";
@@ -107,7 +108,8 @@ export function recordOf(
     form: "record",
     weight: weightOf({ shape }) + weightOfIndexes(shape),
     fields,
-    plainObject: isPlainObject(shape),
+    // Only `assemble` weighs a choice of absent fields.
+    plainObject: isPlainObject(shape) && !sparseFields(shape),
     slots: shape.fields.length,
     assemble: assembler(shape),
   });

@@ -9,6 +9,7 @@ import { Mismatch, show, under } from "../../types/mismatch.ts";
 import type { CompositeShape, Literal, UnionShape } from "../../types/shape.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { charge } from "../../weight.ts";
+import { choiceCharger } from "../../types/hidden_classes.ts";
 import { weightOf } from "../../types/weights.ts";
 import { damaged, misfit } from "./faults.ts";
 import type { Input } from "./input.ts";
@@ -119,7 +120,9 @@ function generatedAssembler(shape: CompositeShape): ((values: unknown[]) => unkn
   if (!isPlainObject(shape)) return;
   const program = new GeneratedCode();
   const names = shape.fields.map((field) => field.name);
-  const body = () => `${program.record(names, (n) => `values[${n}]`)} return record;`;
+  const chargeChoice = choiceCharger(shape);
+  const finish = chargeChoice ? `${program.constant(chargeChoice)}(record);` : "";
+  const body = () => `${program.record(names, (n) => `values[${n}]`)} ${finish} return record;`;
   return program.compile(program.define(shape, "values", body));
 }
 

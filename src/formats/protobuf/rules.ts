@@ -1,6 +1,8 @@
 // What the wire must show for each field of a message, and what the library makes of it.
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { WireType } from "@bufbuild/protobuf/wire";
+import { FeatureSet_FieldPresence } from "@bufbuild/protobuf/wkt";
+import { defineField } from "../../types/composite.ts";
 import { BIGINT, BUFFER, ELEMENT, ENTRY, FLOAT, OBJECT, SLOT, STRING } from "../../weight.ts";
 
 export interface FieldRule {
@@ -16,6 +18,8 @@ export interface FieldRule {
   /** The values of a closed enum. The library keeps any other as an unknown field. */
   readonly knownValues?: ReadonlySet<number>;
   readonly role?: "map" | "key";
+  /** For a field that a message has only once it is read: its place among those. */
+  readonly order?: number;
 }
 
 export interface MessageRules {
@@ -23,30 +27,56 @@ export interface MessageRules {
   readonly fields: ReadonlyMap<number, FieldRule>;
   /** Of a message with every field at its default. */
   readonly weight: number;
+  /** For a map's entry: the message that it gets if it has no value. */
+  readonly lacking?: DescMessage;
+  /** How many fields a new message has. */
+  readonly initial?: number;
+  /** It keeps alive the hidden classes of a message whose fields come in order, with no gap. */
+  readonly sample?: object;
 }
 
 /** The library sets a message's fields one by one, which makes a hash table of an object with more than these. */
 const LAID_OUT_FIELDS = 16;
+/** The same, if V8 has seen those fields defined in that order. */
+const SAMPLED_FIELDS = 120;
 
 const known = /* @__PURE__ */ new WeakMap<DescMessage, MessageRules>();
 
 export function rulesOf(desc: DescMessage): MessageRules {
   let rules = known.get(desc);
   if (rules) return rules;
-  rules = {
-    fields: new Map(desc.fields.map((field) => [field.number, ruleOf(field)])),
-    weight: emptyWeight(desc),
-  };
-  known.set(desc, rules);
+  const initial = desc.members.filter((each) =>
+    each.kind === "oneof" || each.presence === FeatureSet_FieldPresence.IMPLICIT
+  );
+  const later = desc.fields.filter((field) => !field.oneof && !initial.includes(field))
+    .sort((a, b) => a.number - b.number);
+  const fields = new Map(desc.fields.map((field) => [field.number, ruleOf(field)]));
+  later.forEach((field, order) => fields.set(field.number, { ...ruleOf(field), order }));
+  const sample = sampleOf(desc, [...initial, ...later]);
+  const containers = initial.filter((each) =>
+    each.kind === "oneof" || ["list", "map"].includes(each.fieldKind)
+  );
+  const weight = OBJECT + Math.max(initial.length + 1, 4) * SLOT + containers.length * OBJECT;
+  known.set(desc, rules = { fields, weight, initial: initial.length, sample });
   return rules;
 }
 
-function emptyWeight({ members }: DescMessage): number {
-  const containers = members.filter((each) =>
-    each.kind === "oneof" || ["list", "map"].includes(each.fieldKind)
-  );
-  const places = Math.max(members.length + 1, 4) * (members.length > LAID_OUT_FIELDS ? ENTRY : SLOT);
-  return OBJECT + places + containers.length * OBJECT;
+/** Made as the library makes a proto3 message. As a hash table, a wide one would take five times the memory. */
+function sampleOf({ typeName, file }: DescMessage, members: { localName: string }[]): object | undefined {
+  if (file.proto.syntax !== "proto3" || members.length > SAMPLED_FIELDS) return;
+  const sample = { $typeName: typeName };
+  for (const { localName } of members) defineField(sample, localName, undefined);
+  return sample;
+}
+
+/** What a message weighs beyond its rules' `weight`, once it has got this many more fields. */
+export function weightOfAdded(
+  { initial = 0, sample }: MessageRules,
+  added: number,
+  inOrder: boolean,
+): number {
+  const isLaidOut = initial + added <= LAID_OUT_FIELDS || (sample && inOrder);
+  return isLaidOut ? added * ELEMENT : (initial + added) * ENTRY;
 }
 
 function ruleOf(field: DescField): FieldRule {
@@ -55,9 +85,7 @@ function ruleOf(field: DescField): FieldRule {
   if (field.fieldKind === "map") {
     const key: FieldRule = { ...valueRule("key", field.mapKey, strictText), weight: 0, role: "key" };
     const fields = new Map([[1, key], [2, valueRule("value", type, strictText)]]);
-    // An entry that lacks its value gets an empty one.
-    const weight = field.message ? emptyWeight(field.message) : 0;
-    return { ...valueRule(name, { fields, weight }), role: "map" };
+    return { ...valueRule(name, { fields, weight: 0, lacking: field.message }), role: "map" };
   }
   const rule = valueRule(name, type, strictText);
   const repeated = field.fieldKind === "list";

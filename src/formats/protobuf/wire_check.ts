@@ -9,7 +9,7 @@ import { MAX_DEPTH, tooDeep } from "../../limits.ts";
 import { ObjectKeys } from "../../types/keyed.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
 import { ARRAY, BUFFER, charge, FIRST_PUSH } from "../../weight.ts";
-import { type FieldRule, type MessageRules, rulesOf } from "./rules.ts";
+import { type FieldRule, type MessageRules, rulesOf, weightOfAdded } from "./rules.ts";
 
 class Walk extends BinaryReader {
   readonly input: Uint8Array;
@@ -47,18 +47,23 @@ function checkFields(
   if (depth > MAX_DEPTH) throw tooDeep();
   charge(rules.weight);
   let key = "";
+  let added = 0;
+  let inOrder = true;
+  let hasUnknown = false;
   let previous: FieldRule | undefined;
   let maps: Map<FieldRule, ObjectKeys> | undefined;
   while (reader.pos < end) {
     const [number, wireType] = reader.tag();
-    if (inGroup && wireType === WireType.EndGroup) return;
+    if (inGroup && wireType === WireType.EndGroup) break;
     const rule = rules.fields.get(number);
     if (!rule || rule.type === ScalarType.BYTES) reader.sharesBytes = true;
     if (!rule) {
       if (rules !== UNKNOWN_GROUP) charge(UNKNOWN_FIELD);
       skipUnknown(reader, wireType, end, depth);
+      hasUnknown = true;
       continue;
     }
+    if (rule.order !== undefined && rule.order !== added++) inOrder = false;
     if (rule.repeated && rule !== previous) charge(FIRST_PUSH);
     previous = rule;
     const start = reader.pos;
@@ -70,6 +75,8 @@ function checkFields(
     maps.get(rule)!.add(reader.key);
   }
   if (reader.pos > end) throw overrun();
+  charge(weightOfAdded(rules, added + Number(hasUnknown), inOrder && !hasUnknown));
+  if (rules.lacking) checkFields(reader, rulesOf(rules.lacking), reader.pos, depth);
   reader.key = key;
 }
 

@@ -2,12 +2,14 @@
 import { type as ark } from "arktype";
 import * as v from "valibot";
 import { z } from "zod";
+import { create, createFileRegistry } from "@bufbuild/protobuf";
 import { FileDescriptorProtoSchema } from "@bufbuild/protobuf/wkt";
 import { AvroDeserializationSchema, AvroFileDeserializationSchema } from "../../../adapters/avro/mod.ts";
 import {
   type DeserializationSchema,
   Framing,
   JsonDeserializationSchema,
+  type TypeInformation,
   type TypeLike,
   Types,
 } from "../../../mod.ts";
@@ -58,13 +60,34 @@ const user = {
   tags: ["new", "eu"],
 };
 
-function ordinary(format: string, untyped = false): Case {
+const Sparse = POJO({ id: INT, ...named(60, () => OPTIONAL(STRING)) });
+const sparse = { id: 123456, k3: "Ann Smith", k9: "Oslo", k40: "new" };
+
+function ordinary(format: string, untyped = false, type: TypeInformation = User, item: unknown = user): Case {
   return [200, () => {
     const { schema, message } = format === "csv"
       ? LISTS.csv(STRING, "Ann Smith, Oslo", untyped)
-      : LISTS[format](User, user, untyped);
+      : LISTS[format](type, item, untyped);
     return [schema, message(Math.ceil(5e6 / (message(2).length - message(1).length)))];
   }];
+}
+
+/** A list of proto3 messages of 29 strings and two messages. Each has these fields. */
+function wideMessages(count: number, fields: Uint8Array): [DeserializationSchema<unknown>, Uint8Array] {
+  const [text, nested] = [{ type: 9 }, { type: 11, typeName: ".List" }];
+  const field = Array.from(
+    { length: 31 },
+    (_, i) => ({ name: `k${i}`, number: i + 1, ...i < 29 ? text : nested }),
+  );
+  const list = { name: "List", field: [{ name: "items", number: 1, label: 3, type: 11, typeName: ".Wide" }] };
+  const file = create(FileDescriptorProtoSchema, {
+    syntax: "proto3",
+    messageType: [{ name: "Wide", field }, list],
+  });
+  const schema = new ProtobufDeserializationSchema(
+    createFileRegistry(file, () => undefined).getMessage("List")!,
+  );
+  return [schema, copies(concat(Uint8Array.of(0x0a, fields.length), fields), count)];
 }
 
 const users = () => jsonList(JSON.stringify(user), 50_000);
@@ -89,6 +112,16 @@ const GROUPS: Record<string, Record<string, Case>> = {
     ],
     "keys that are indexes": [413, () => [json(GENERIC), jsonList('{"1000":0}', 1.5e6)]],
     "keys that all differ": [413, () => [json(GENERIC), distinct(6e5, (i) => `{"k${i}":0}`)]],
+    "the same, each read twice": [413, () => [
+      json(LIST(Types.ANY_OF(Types.RECORD(STRING), Types.RECORD(INT)))),
+      distinct(4e5, (i) => `{"k${i % 1000}":0,"k${i}":0,"a":0,"b":0}`),
+    ]],
+    "a different choice of absent fields in each record": [413, () => {
+      const keys = (i: number) =>
+        Object.keys(named(32, () => 0)).filter((_, bit) => Math.imul(i, 0x9e3779b1) >>> bit & 1);
+      const type = LIST(POJO(named(32, () => OPTIONAL(INT))));
+      return [json(type), distinct(1e5, (i) => `{${keys(i).map((key) => `"${key}":0`)}}`)];
+    }],
     "mismatches in a map": [
       413,
       () => [json(Types.MAP(INT, INT)), bytes(JSON.stringify(named(4e5, () => 0)))],
@@ -165,6 +198,8 @@ const GROUPS: Record<string, Record<string, Case>> = {
     ],
     "Flink: empty objects in GENERIC": [413, () => flinkGeneric(jsonList("{}", 4e6))],
     "Flink: indexes in GENERIC": [413, () => flinkGeneric(jsonList('{"30":0}', 1e6))],
+    "protobuf: wide messages that leave a gap": [413, () => wideMessages(1e5, hex("fa0100"))],
+    "protobuf: wide messages with an unknown field": [413, () => wideMessages(1e5, hex("f80300"))],
     "protobuf: empty messages": [
       413,
       () => [new ProtobufDeserializationSchema(FileDescriptorProtoSchema), copies(hex("2200"), 1.9e6)],
@@ -173,6 +208,16 @@ const GROUPS: Record<string, Record<string, Case>> = {
   ordinary: {
     ...Object.fromEntries(Object.keys(LISTS).map((format) => [format, ordinary(format)])),
     ...Object.fromEntries(Object.keys(LISTS).map((format) => [`${format}, untyped`, ordinary(format, true)])),
+    ...Object.fromEntries(
+      ["json", "msgpack", "avro", "flink"].map((
+        format,
+      ) => [`${format}, sparse`, ordinary(format, false, Sparse, sparse)]),
+    ),
+    "Zod, sparse": [200, () => [
+      json(z.array(z.object({ id: z.int(), ...named(60, () => z.string().optional()) }))),
+      jsonList(JSON.stringify(sparse), 100_000),
+    ]],
+    "protobuf, wide": [200, () => wideMessages(70_000, concat(hex("0a40"), "a".repeat(64), hex("f20100")))],
     "protobuf": [200, () => {
       // A field's descriptor, with its name, number, label, type and name in JSON.
       const item = concat(hex("3a21 0a0c"), "phone_number", hex("1807 2001 2809 520b"), "phoneNumber");
