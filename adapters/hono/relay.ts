@@ -1,14 +1,17 @@
 import type { Context } from "hono";
+import { DeserializationError } from "../../src/errors.ts";
 import { ByteArraySchema } from "../../src/formats/bytes/schema.ts";
 import { Framing } from "../../src/framing/framing.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
+import { ignore } from "../../src/stream/source.ts";
 import { decode } from "../fetch/decode.ts";
 import { keepAlive } from "./keep_alive.ts";
+import { within } from "./patience.ts";
 import { NO_STATS, type RelayEnd, type RelayOptions } from "./relay/options.ts";
 import { Passage } from "./relay/passage.ts";
 import { watch } from "./relay/watch.ts";
 import { UNBUFFERED } from "./response_formats.ts";
-import { answerStreamProblem, UPSTREAM_FAILED } from "./response_problem.ts";
+import { answerStreamProblem, streamProblemOf, UPSTREAM_FAILED } from "./response_problem.ts";
 
 /** What clients need in order to retry and to report a fault. None says anything about this server's account. */
 const SAFE_HEADERS = [
@@ -36,35 +39,44 @@ export async function relay<T>(
   schema: DeserializationSchema<T>,
   options: RelayOptions<NoInfer<T>> = {},
 ): Promise<Response> {
-  const finish = (end: Promise<Omit<RelayEnd, "status">>, status?: number): void => {
-    const { onEnd = logFailure } = options;
-    keepAlive(c, end.then((rest) => onEnd({ ...rest, status })).catch(console.error));
-  };
-
+  const { onEnd = logFailure } = options;
+  const { promise: ended, resolve: finish } = Promise.withResolvers<Omit<RelayEnd, "status">>();
   let response: Response | undefined;
+  // From the start, since the client may leave before the upstream answers.
+  keepAlive(c, ended.then((end) => onEnd({ ...end, status: response?.status })).catch(console.error));
+
+  const answer = Promise.resolve(upstream);
   try {
-    response = await upstream;
+    response = await within(answer, options);
     if (OUR_REFUSALS.includes(response.status)) await throwRefusal(response);
   } catch (error) {
-    finish(
-      Promise.resolve({ outcome: response ? "refused" : "failed", error, stats: NO_STATS }),
-      response?.status,
-    );
-    return answerStreamProblem(c, UPSTREAM_FAILED);
+    answer.then(({ body }) => body?.cancel()).catch(ignore);
+    const failure = { outcome: response ? "refused" : "failed", error } as const;
+    const end = clientCaused(c, error) ? { outcome: "left" } as const : failure;
+    finish({ ...end, stats: NO_STATS });
+    const isSilent = error instanceof DeserializationError && error.code === "timeout";
+    return answerStreamProblem(c, isSilent ? streamProblemOf(error) : UPSTREAM_FAILED);
   }
 
-  const passage = new Passage(response, options.idleTimeoutMs);
+  const passage = new Passage(response, (error) => clientCaused(c, error), options.idleTimeoutMs);
   try {
     const headers = headersOf(response, options.passHeaders);
-    finish(watch(passage, schema, options), response.status);
+    finish(watch(passage, schema, options));
     // Hono drops the body of an answer to HEAD without cancelling it.
     if (c.req.method === "HEAD") passage.leave();
     const hasBody = response.body && !passage.left;
     return c.newResponse(hasBody ? passage.body : null, response.status as 200, headers);
   } catch (error) {
     passage.leave();
+    finish({ outcome: "failed", error, stats: NO_STATS });
     throw error;
   }
+}
+
+/** Whether a `fetch` failed because it was given the request's signal, and the client has left. */
+function clientCaused(c: Context, error: unknown): boolean {
+  // Deno prints a warning once that signal has been looked at, so other failures are spared it.
+  return (error as Error | undefined)?.name === "AbortError" && c.req.raw.signal.aborted;
 }
 
 /** Throws the error that `decode` has for it: the start of its text, with credentials masked. */

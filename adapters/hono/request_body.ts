@@ -6,8 +6,9 @@ import type { ByteSource } from "../../src/stream/source.ts";
 import { allowingEmpty, byMagic, type Coding, codingsOf } from "../compression/codings.ts";
 import type { Intake } from "../server/intake.ts";
 import type { BodyOptions } from "../server/options.ts";
-import { FormFile, type Patience } from "./form/file.ts";
+import { FormFile } from "./form/file.ts";
 import { inflaters } from "./inflation.ts";
+import type { Patience } from "./patience.ts";
 import { rawBody } from "./raw_body.ts";
 
 const DEFAULT_MAX_BODY_BYTES = 1024 * 1024 * 1024;

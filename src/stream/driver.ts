@@ -50,6 +50,8 @@ export interface DriverOptions<T> extends StreamOptions<T> {
   readonly sizeLimit?: SizeLimit<T>;
   /** Hears that every record before `position` has been given, and that the driver is about to wait. */
   readonly onCaughtUp?: () => void;
+  /** Takes each error that the sender reports, which then does not end the stream. */
+  readonly onReport?: (error: DeserializationError) => void;
   readonly memory?: MemoryAccount;
 }
 
@@ -396,8 +398,10 @@ export class Driver<T> implements Collector<T>, Rejecter {
     if (this.#done) return;
     const fault = isCallbackFault(thrown) ? thrown : asMissingTemporal(thrown);
     if (fault) return this.#finish({ error: fault });
-    const { onError = "fail", memory } = this.#options;
-    if (this.#scale.limit < this.#maxDecodedBytes && isTooHeavy(thrown)) {
+    const { onError = "fail", onReport, memory } = this.#options;
+    if (onReport && thrown instanceof DeserializationError && thrown.code === "remote") {
+      onReport(locate(thrown, frame, false));
+    } else if (this.#scale.limit < this.#maxDecodedBytes && isTooHeavy(thrown)) {
       this.#finish({ error: memory!.refusal() });
     } else if (onError === "fail" || !maySetAside(thrown, frame)) {
       this.#finish({ error: locate(thrown, frame, true) });

@@ -10,6 +10,8 @@ const schemas = {
 };
 const ENDS: Record<string, RelayOptions<unknown>> = {
   marker: { framing: Framing.sse({ endMarker: "[DONE]" }) },
+  events: { framing: Framing.sse(), requireEnd: true },
+  nine: { requireEnd: (record) => (record as { n?: number }).n === 9 },
   stop: { requireEnd: (record) => (record as { type?: string }).type === "message_stop" },
 };
 
@@ -19,9 +21,10 @@ const heard: Record<string, { records: unknown[]; rejected: string[]; ends: unkn
 function routes(app: Hono): Hono {
   app.get("*", (c) => c.json(heard[c.req.header("upstream")!] ?? null));
   return app.post("*", (c) => {
-    const { upstream, end, schema = "any", idle } = c.req.header();
+    const { upstream, end, schema = "any", idle, linked } = c.req.header();
     const log: (typeof heard)[string] = heard[upstream] = { records: [], rejected: [], ends: [] };
-    return relay(c, fetch(upstream, { method: "POST" }), schemas[schema as "any"], {
+    const signal = linked ? c.req.raw.signal : undefined;
+    return relay(c, fetch(upstream, { method: "POST", signal }), schemas[schema as "any"], {
       ...ENDS[end],
       idleTimeoutMs: idle ? +idle : undefined,
       passHeaders: ["X-Model", "Set-Cookie"],

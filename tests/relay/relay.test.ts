@@ -133,6 +133,60 @@ for (const runtime of RUNTIMES) {
       }
     });
 
+    await t.step("records that follow a reported error are metered", async () => {
+      const failure = event({ message: "Overloaded" }, "error");
+      for (const rest of [DONE, "", "event: error\ndata: again"]) {
+        const sent = tick(1) + failure + tick(2) + rest;
+        const { text, ends } = await through(streaming(sent));
+        assertEquals([text, ends], [sent, [["failed", 200, "remote", 2]]]);
+      }
+      const { text, ends } = await through(thenStay(failure, (peer) => peer.cut()));
+      assertEquals([text, ends], [`${failure}!`, [["failed", 200, "remote", 0]]]);
+    });
+
+    await t.step("one JSON object needs no end, and whatever else is labelled as JSON does", async () => {
+      const cases = [
+        ['\n{"n":1}\n', "nine", "complete", 1],
+        ['{"n":1}', "events", "complete", 1],
+        [tick(1) + DONE, "marker", "complete", 1],
+        [tick(1), "marker", "failed", 1],
+        ['[{"n":1}]', "nine", "failed", 1],
+        ['{"n":1}\n{"n":2}\n', "nine", "failed", 2],
+        ['{"n":1', "nine", "failed", 0],
+        [" ", "marker", "failed", 0],
+      ] as const;
+      const headers = { "content-type": "application/json" };
+      for (const [sent, end, outcome, count] of cases) {
+        const { text, ends } = await through((peer) => peer.refuse(200, headers, sent), { end });
+        const [broken, code] = outcome === "failed" ? ["!", "truncated"] : ["", null];
+        assertEquals([text, ends], [sent + broken, [[outcome, 200, code, count]]]);
+      }
+    });
+
+    await t.step("an upstream that never answers is a 504 after idleTimeoutMs", async () => {
+      const { response, ends } = await through(() => {}, { idle: "100" });
+      assertEquals([response.status, ends], [504, [["failed", null, "timeout", 0]]]);
+    });
+
+    await t.step("a client that leaves before the answer has left, and after the end has not", async () => {
+      // Local workerd hears of it only when it next writes.
+      if (runtime === "deno") {
+        const leave = new AbortController();
+        await using silent = await serveWire(() => leave.abort());
+        const headers = { upstream: silent.url, linked: "yes" };
+        await fetch(gateway.url, { method: "POST", headers, signal: leave.signal }).catch(() => {});
+        assertEquals((await heard(silent.url)).ends, [["left", null, null, 0]]);
+      }
+
+      let model!: Peer;
+      await using upstream = await serveWire((peer) => thenStay(tick(9))(model = peer));
+      const reader = (await open(upstream.url, { end: "nine" })).body!.getReader();
+      await reader.read();
+      await reader.cancel();
+      await until(() => (model.write(model.wrap("\n")), model.visit.closed));
+      assertEquals((await heard(upstream.url)).ends, [["complete", 200, null, 1]]);
+    });
+
     await t.step("a refusal passes with its safe headers, unless it is about our credentials", async () => {
       const sent = {
         "retry-after": "20",

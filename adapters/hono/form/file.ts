@@ -1,15 +1,12 @@
 import type { PartInfo } from "multipasta";
 import { clip, DeserializationError } from "../../../src/errors.ts";
-import { MAX_TIMER_MS } from "../../../src/stream/driver.ts";
-import type { StreamOptions } from "../../../src/stream/options.ts";
 import type { ByteSource } from "../../../src/stream/source.ts";
+import { type Patience, within } from "../patience.ts";
 import { damaged, type PartEvent, partsOf } from "./parts.ts";
 
 /** Such a label says nothing of what the file holds. */
 const COMPRESSED = /gzip|zstd/;
 const UNENCODED = /^\s*(binary|[78]bit)\s*$/i;
-
-export type Patience = Pick<StreamOptions<unknown>, "signal" | "idleTimeoutMs">;
 
 /** The bytes of the one file in a `multipart/form-data` body. Text fields are passed over. */
 export class FormFile implements ByteSource {
@@ -19,14 +16,14 @@ export class FormFile implements ByteSource {
   lateFailure?: { readonly error: unknown };
   readonly #body: ByteSource;
   readonly #events: AsyncGenerator<PartEvent, undefined>;
-  /** Bounds the reads that come before there is a driver to do so. */
+  /** Set until the file is open. */
   #patience?: Patience;
   /** The event that followed the file's headers, until it is read. */
   #first?: Uint8Array | null;
 
   constructor(body: ByteSource) {
     this.#body = body;
-    const read = () => this.#patience ? readWithin(body, this.#patience) : body.read();
+    const read = () => this.#patience ? within(body.read(), this.#patience) : body.read();
     this.#events = partsOf({ ...body, read });
   }
 
@@ -87,27 +84,5 @@ export class FormFile implements ByteSource {
       // For an input in which no file was chosen, a browser sends a part with no file name and no bytes.
       if (part.filename || first) return { part, first };
     }
-  }
-}
-
-async function readWithin(
-  body: ByteSource,
-  { signal, idleTimeoutMs = Infinity }: Patience,
-): Promise<Uint8Array | undefined> {
-  signal?.throwIfAborted();
-  const { promise, resolve, reject } = Promise.withResolvers<Uint8Array | undefined>();
-  const abort = () => reject(signal!.reason);
-  const timeOut = () =>
-    reject(
-      new DeserializationError("timeout", `the source sent nothing for idleTimeoutMs (${idleTimeoutMs})`),
-    );
-  const timer = idleTimeoutMs > MAX_TIMER_MS ? undefined : setTimeout(timeOut, idleTimeoutMs);
-  signal?.addEventListener("abort", abort);
-  body.read().then(resolve, reject);
-  try {
-    return await promise;
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
   }
 }

@@ -14,16 +14,18 @@ export class Passage {
   /** The upstream has sent its last byte, in good order. */
   ended = false;
   readonly #source: ByteSource;
+  readonly #clientCaused: (error: unknown) => boolean;
   readonly #idleTimeoutMs: number;
   #controller!: ReadableStreamDefaultController<Uint8Array>;
   #wanted = Promise.withResolvers<void>();
 
-  constructor(upstream: Response, idleTimeoutMs = Infinity) {
+  constructor(upstream: Response, clientCaused: (error: unknown) => boolean, idleTimeoutMs = Infinity) {
     const { body, headers } = upstream;
     this.upstream = upstream;
     // The client is not told of an encoding, so whatever `fetch` has left of one is undone.
     const bytes = body && statedEncoding(upstream) ? decompress(withOkStatus(upstream, body, headers)) : body;
     this.#source = bytes ? streamSource(bytes) : iterableSource([]);
+    this.#clientCaused = clientCaused;
     this.#idleTimeoutMs = idleTimeoutMs;
     this.body = new ReadableStream({
       start: (controller) => void (this.#controller = controller),
@@ -71,6 +73,7 @@ export class Passage {
     };
     const timer = timeoutMs > MAX_TIMER_MS ? undefined : setTimeout(giveUp, timeoutMs);
     const chunk = await this.#source.read().catch((error): undefined => {
+      if (this.#clientCaused(error)) this.leave();
       // On workerd, cancelling a body fails the read that is waiting.
       if (!silent && !this.left) throw error;
     }).finally(() => clearTimeout(timer));
