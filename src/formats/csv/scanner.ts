@@ -1,5 +1,5 @@
 // Finds a row's cells and its end, in any dialect, and can stop at any byte to wait for more.
-import { DeserializationError } from "../../errors.ts";
+import { badMessage } from "../../errors.ts";
 import { CR, LF, SPACE, TAB } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { Cells, ESCAPED, MAX_COLUMNS, NOT_ASCII, QUOTED, SPAN } from "./cells.ts";
@@ -55,7 +55,7 @@ export class RowScanner {
     const cells = this.#cells;
     if (this.inQuotes || this.#escaping) {
       const reason = this.inQuotes ? "a quote is never closed" : "an escape has nothing after it";
-      cells.fault = new DeserializationError("malformed", reason, { incomplete: true });
+      cells.fault = badMessage("malformed", reason, { incomplete: true });
     }
     this.#closeCell();
     for (let at = 0; at < cells.count * SPAN; at += SPAN) {
@@ -133,7 +133,7 @@ export class RowScanner {
     // are rows of their own. Otherwise they may be the text of a cell, and must not be taken for records.
     const unclosed = this.#quoteCouldOpen && this.#firstBreak;
     const problem = unclosed ? "opens a quote and does not close it" : "has text after its closing quote";
-    this.#cells.fault ??= new DeserializationError(
+    this.#cells.fault ??= badMessage(
       "malformed",
       `cell ${this.#cells.count + 1} ${problem}: double a quote that is text, or set quote or escape`,
     );
@@ -151,7 +151,7 @@ export class RowScanner {
       cells.push(this.#cellStart, this.#cellEnd, this.#flags);
     } else {
       const reason = `the row is wider than the limit of ${MAX_COLUMNS} cells`;
-      cells.fault ??= new DeserializationError("too_large", reason);
+      cells.fault ??= badMessage("too_large", reason);
     }
     if (!this.isComment) this.#state = "before cell";
     this.#cellStart = this.#cellEnd = this.length + cells.dialect.encoding.step;
@@ -166,6 +166,6 @@ export function split({ buffer, start, end }: Frame, dialect: Dialect): Cells {
   const scanner = new RowScanner(cells);
   const endsEarly = scanner.scan(start, end);
   scanner.finish(start);
-  if (endsEarly) cells.fault ??= new DeserializationError("malformed", "a line break stands outside quotes");
+  if (endsEarly) cells.fault ??= badMessage("malformed", "a line break stands outside quotes");
   return cells;
 }

@@ -6,7 +6,7 @@ import { preview } from "../../bytes/utf8.ts";
 import { TapeFinder } from "../../kernel/tape_finder.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
-import { rejecterOf } from "../../schema/rejecter.ts";
+import { type Rejecter, rejecterOf } from "../../schema/rejecter.ts";
 import { runCallback } from "../../callback_fault.ts";
 import type { TypeLike } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
@@ -75,19 +75,21 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
 }
 
 let untyped: JsonDecoder | undefined;
+/** The record's own decoder judges the message. But one that cannot be shown must not pass for one with no error. */
+const LENIENT: Rejecter = {
+  skips: true,
+  reject(fault) {
+    if (fault instanceof TooHeavy) throw fault;
+  },
+};
 
 function throwIfRemoteError(frame: Frame, recognise: (message: Record<string, unknown>) => unknown): void {
   const before = weighed();
-  let message;
-  try {
-    message = (untyped ??= new JsonDecoder(Types.GENERIC)).decode(frame) as Record<string, unknown> | null;
-  } catch (error) {
-    // A message that could not be shown must not pass for one that reports no error.
-    if (error instanceof TooHeavy) throw error;
-    return; // The record's own decoder judges the message.
-  } finally {
-    rewind(before);
-  }
+  const message = (untyped ??= new JsonDecoder(Types.GENERIC)).decode(frame, LENIENT) as Record<
+    string,
+    unknown
+  >;
+  rewind(before);
   const found = typeof message === "object" && message !== null && runCallback(recognise, message);
   if (!found) return;
   const text = typeof found === "string" ? clip(found, 300) : preview(frame.copy());
