@@ -18,6 +18,13 @@ const SHORT_TEXT = 12;
  */
 export type Read = (cursor: Cursor) => unknown;
 
+type ReadMore = (
+  cursor: Cursor,
+  type: TypeInformation,
+  elements: unknown[],
+  lastBytes: number,
+) => Mismatch | undefined;
+
 /** A position in one JSON message. Until it is closed, a zero after the message stops the lexer. */
 export class Cursor {
   readonly frame: Frame;
@@ -30,6 +37,8 @@ export class Cursor {
   containerEnds: Map<number, number> | undefined = undefined;
   /** While an `ANY_OF` tries its options, what some readers have made of each place. */
   tried: Map<Read, Map<number, { value: unknown; end: number; weight: number }>> | undefined = undefined;
+  /** Set for a message that is too large for the kernel to take whole. */
+  readMore: ReadMore | undefined = undefined;
 
   constructor(frame: Frame) {
     this.frame = frame;

@@ -1,6 +1,7 @@
 import { SPACE } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { BOM } from "../../framing/text_start.ts";
+import { MAX_INPUT } from "../../kernel/layout.ts";
 import type { TapeReader } from "../../kernel/tape_reader.ts";
 import type { Rejecter } from "../../schema/rejecter.ts";
 import { Mismatch, orThrow } from "../../types/mismatch.ts";
@@ -10,6 +11,7 @@ import { tapeReaderOf } from "./fast.ts";
 import { parseNatively, readGeneric } from "./generic.ts";
 import { isOneValue, skipSpace } from "../../framing/json_lexer.ts";
 import { rewind, weighed } from "../../weight.ts";
+import { readMoreElements } from "./long_lists.ts";
 import { readerOf } from "./plain.ts";
 
 /** Bad lines come in runs. For this many messages after one, checking the syntax first is the quicker way. */
@@ -57,6 +59,7 @@ export class JsonDecoder {
 
   #read(frame: Frame, rejecter?: Rejecter): unknown {
     const cursor = new Cursor(frame);
+    if (frame.end - frame.start > MAX_INPUT) cursor.readMore = readMoreElements;
     try {
       // Files joined end to end bring their byte-order marks along.
       if (frame.buffer.startsWith(BOM, cursor.at)) {

@@ -5,6 +5,7 @@ import type { Frame } from "../../framing/frame.ts";
 import { isOneValue } from "../../framing/json_lexer.ts";
 import { OpenObject } from "../../types/keyed.ts";
 import { MAX_DEPTH } from "../../limits.ts";
+import type { TypeInformation } from "../../types/type_information.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { narrowInteger } from "../../text/numbers.ts";
 import { ARRAY, BIGINT, charge, ELEMENT, ENTRY, FLOAT, room, STRING, trimmed } from "../../weight.ts";
@@ -31,15 +32,19 @@ export function readGeneric(cursor: Cursor): unknown {
   return takeBoolean(cursor) ?? takeNonFinite(cursor) ?? readLongNumber(cursor);
 }
 
-/** The elements of the array at the cursor, or the first mismatch among them. */
-export function readElements(cursor: Cursor, read: Read): unknown[] | Mismatch {
+/** The elements of the array at the cursor, or the first mismatch among them. `read` is `type`'s reader. */
+export function readElements(cursor: Cursor, read: Read, type?: TypeInformation): unknown[] | Mismatch {
   charge(ARRAY);
   const elements = [];
   for (let more = cursor.enter(CLOSE_BRACKET); more; more = cursor.next(CLOSE_BRACKET)) {
     charge(ELEMENT);
-    const element = read(cursor);
+    const start = cursor.at;
+    let element = read(cursor);
+    if (!(element instanceof Mismatch)) {
+      elements.push(element);
+      element = type && cursor.readMore?.(cursor, type, elements, cursor.at - start);
+    }
     if (element instanceof Mismatch) return passRest(cursor, element.under(elements.length));
-    elements.push(element);
   }
   return trimmed(elements);
 }

@@ -77,7 +77,7 @@ function arrayReader(
   return (cursor) => {
     charge(weight);
     const elements = cursor.bytes[cursor.at] === OPEN_BRACKET
-      ? readElements(cursor, read)
+      ? readElements(cursor, read, element)
       : cursor.mismatch(type);
     return elements instanceof Mismatch ? elements : finish(elements);
   };

@@ -6,8 +6,8 @@ import { ENTRY_CHILD, MAX_INPUT, NODE_ENTRIES } from "../../../src/kernel/layout
 import { words } from "../../../src/kernel/memory.ts";
 import { tableOf } from "../../../src/kernel/table.ts";
 import { spell } from "../../../src/formats/json/fast.ts";
-import { HAS_KERNEL, watchKernel } from "../../support/kernel.ts";
-import { bytes, cut, drain, read } from "../../support/streams.ts";
+import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
+import { bytes, cut, drain, read, summary } from "../../support/streams.ts";
 
 const { CHECKED, GENERIC, INT, LIST, POJO, STRING } = Types;
 const Note = POJO({ n: INT, text: STRING, any: GENERIC });
@@ -169,4 +169,26 @@ Deno.test("a validator sees each message once and in order, whether it refuses, 
   assertEquals(contexts.map(({ index }) => index), records);
   assertEquals(rejected.map(({ context }) => context?.line), [3, 7, 11]);
   assertEquals(kernel.found, HAS_KERNEL ? 12 : 0);
+});
+
+Deno.test("the lists of a message that is too large for the kernel go to it in runs", async () => {
+  const schema = new JsonDeserializationSchema(
+    POJO({ rows: LIST(POJO({ notes: LIST(Types.NULLABLE(Note)) })) }),
+  );
+  const odd = (text: string) =>
+    `{"notes":[${JSON.stringify(notesOf("Ada", 12_000)).slice(1, -1)},null,${text}]}`;
+  const messageOf = (text: string) => `{"rows":[{"notes":[]},${odd("null")},${odd(text)},{"notes":[]}]}`;
+  const texts = [
+    '{"n":1,"n":2,"text":"","any":1e300}',
+    '{"n":"x","text":"","any":0},{"n":1}',
+    '{"n":1,"text":"","any":tru}',
+  ];
+  const input = [`[${texts.map(messageOf)}]`];
+  const outcome = async () => summary(await read(input, schema, { framing: Framing.json(), setAside: true }));
+  using kernel = watchKernel();
+  const fast = await outcome();
+  assertEquals([fast.records.length, ...fast.rejected.map(([code]) => code)], [1, "invalid", "malformed"]);
+  assert(HAS_KERNEL ? kernel.decoded > 20_000 : kernel.decoded === 0, `${kernel.decoded}`);
+  using _ = withoutKernel();
+  assertEquals(fast, await outcome());
 });
