@@ -10,7 +10,8 @@ import { joinBytes } from "../../src/bytes/join.ts";
 import { type Contest, type Contestant, repeatTo, streamOf, suite, type Workload } from "../workload.ts";
 import { orders, readings, type Sample } from "./avro/samples.ts";
 
-const FLOOR = 1.3;
+const FLOOR = 1.5;
+const FLOOR_AT_REQUEST_TIME = 1;
 const CORPUS_BYTES = 8e6;
 const lengthPrefixed = Framing.lengthPrefixed();
 /** avsc makes instances of classes of its own. */
@@ -84,7 +85,11 @@ function workloadsOf(sample: Sample): Workload[] {
     { name: `${sample.name}, a stream of datums`, prepare: () => streamed(schema, FLOOR) },
     { name: `${sample.name}, a call a datum`, prepare: oneByOne },
     // avsc cannot take a schema in a request at all, so it keeps its code from startup.
-    { name: `${sample.name}, schema at request time`, only: "workerd", prepare: () => streamed(construct()) },
+    {
+      name: `${sample.name}, schema at request time`,
+      only: "workerd",
+      prepare: () => streamed(construct(), FLOOR_AT_REQUEST_TIME),
+    },
   ];
 }
 

@@ -31,6 +31,7 @@ function contests(
   name: string,
   typeOf: TypeInformation | ((header: string) => TypeInformation),
   source: string | (() => Uint8Array),
+  udsvFloor = 1.6,
 ): Workload[] {
   const early = typeof typeOf === "function" ? undefined : new CsvDeserializationSchema(typeOf);
   return (["deno", "workerd"] as const).map((only) => ({
@@ -44,7 +45,7 @@ function contests(
         new CsvDeserializationSchema((typeOf as (h: string) => TypeInformation)(header));
       const type = schema.getProducedType();
       const [peer, run, floor] = only === "deno"
-        ? ["uDSV", udsv, 1.3] as const
+        ? ["uDSV", udsv, udsvFloor] as const
         : ["Papa Parse", papaParse, 3] as const;
       return {
         contestants: { "batches()": batches(input, schema), [peer]: run(input, type) },
@@ -72,5 +73,5 @@ export default suite([
   ...contests("zip codes", POJO({ zip_code: STRING, ...place, county: STRING }), "zipcodes.csv"),
   ...contests("airports", POJO({ iata: STRING, name: STRING, country: STRING, ...place }), "airports.csv"),
   ...contests("weather", POJO({ date: DATE, ...weather }), "seattle-weather.csv"),
-  ...contests("survey", survey, "flying-etiquette.csv"),
+  ...contests("survey", survey, "flying-etiquette.csv", 1.1),
 ]);

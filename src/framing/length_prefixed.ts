@@ -1,7 +1,9 @@
 import { showByte } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import type { Finder } from "./finder.ts";
 import { Frame } from "./frame.ts";
 import type { Boundary, Framer, Framing } from "./framer.ts";
+import { AFTER_U32BE, AFTER_U32LE, AFTER_VARINT } from "./layouts.ts";
 
 /** How a message's length is written before it. `"grpc"` is a flag byte and then `"u32be"`. */
 export type LengthPrefix = "u32be" | "u32le" | "varint" | "grpc";
@@ -14,6 +16,8 @@ export interface LengthPrefixedOptions {
 
 /** Each prefix's size; for a varint, its greatest. */
 const PREFIX_BYTES = { u32be: 4, u32le: 4, grpc: 5, varint: 10 };
+const LAYOUTS = { u32be: AFTER_U32BE, u32le: AFTER_U32LE, grpc: undefined, varint: AFTER_VARINT };
+const NO_LINES = { line: 0 };
 
 export function lengthPrefixed({ prefix = "u32be" }: LengthPrefixedOptions = {}): Framing {
   if (!Object.hasOwn(PREFIX_BYTES, prefix)) {
@@ -29,6 +33,8 @@ function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
   // What is still to come of a message that was too large.
   let toDrop = 0;
   const prefixBytes = PREFIX_BYTES[prefix];
+  const layout = LAYOUTS[prefix];
+  let finder: Finder | undefined;
   function next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
     if (toDrop > 0) {
       const dropped = Math.min(toDrop, input.length);
@@ -67,9 +73,13 @@ function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
       toDrop = length;
       return Frame.take(input, start, body).rejectTooLarge(limit);
     }
-    if (body + length <= input.end) return Frame.take(input, body, body + length | 0);
+    if (body + length > input.end) return;
+    const found = layout && finder?.find(input, layout, NO_LINES);
+    if (!found) return Frame.take(input, body, body + length | 0);
+    finder!.consume(true);
+    return found;
   }
-  return { enforcesLimit: true, next };
+  return { enforcesLimit: true, next, useFinder: (given) => void (finder = given) };
 }
 
 function writePrefix(prefix: LengthPrefix, length: number): Uint8Array {

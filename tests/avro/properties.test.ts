@@ -1,5 +1,5 @@
 // Random schemas and values against avsc. It compiles each schema, so this cannot run in a Worker's request;
-// the plain decoder that does run there is checked beside the generated one.
+// the stock that does run there is checked beside the plain and generated decoders.
 import { assert, assertEquals, assertInstanceOf } from "@std/assert";
 import avsc from "avsc";
 import * as fc from "fast-check";
@@ -10,6 +10,7 @@ import { DatumDecoder } from "../../src/formats/avro/decoder.ts";
 import { parseSchema } from "../../src/formats/avro/parse.ts";
 import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import { Frame } from "../../src/framing/frame.ts";
+import { withoutGeneration } from "../fuzz/generation.ts";
 import { concat, cut, read } from "../support/streams.ts";
 import { Sampler } from "./samples.ts";
 
@@ -63,7 +64,7 @@ const keyOrder = (value: unknown) => JSON.stringify(value, (_, each) => typeof e
 function decodeBoth(decoder: DatumDecoder, datum: Uint8Array): unknown {
   const plain = decoder.decodePlain(frameOf(datum));
   if (["record", "array", "union", "enum"].includes(decoder.writer.type)) {
-    const generated = decoder.decodeGenerated(frameOf(datum));
+    const generated = decoder.decodeFast(frameOf(datum));
     assertEquals(generated, plain);
     assertEquals(keyOrder(generated), keyOrder(plain));
   }
@@ -101,6 +102,20 @@ Deno.test("what avsc writes is read exactly, with a type and without", () =>
       assertEquals(decodeBoth(generic, datum), value.generic);
     }
   }));
+
+Deno.test("what avsc writes is read exactly where no code can be generated, also once the stock has run out", async () => {
+  const readers = { stock: 0, plain: 0 };
+  await check(600, (random) => {
+    const sample = new Sampler(random, 64).sample();
+    const value = sample.value();
+    const frame = frameOf(peerOf(sample.schema, 64).toBuffer(value.avsc));
+    using _ = withoutGeneration();
+    const decoder = decoderOf(sample.type, sample.schema);
+    assertEquals(decoder.isFast ? decoder.decodeFast(frame) : decoder.decode(frame), value.typed);
+    readers[decoder.isFast ? "stock" : "plain"]++;
+  });
+  assert(readers.stock > 100 && readers.plain > 100, JSON.stringify(readers));
+});
 
 Deno.test("what is written is avsc's bytes, or where a union leaves a choice, the same value", () =>
   check(400, (random) => {

@@ -11,6 +11,7 @@ import { onScale, Scale } from "../../src/weight.ts";
 import { textParser } from "../../src/types/from_text.ts";
 import { orThrow } from "../../src/types/mismatch.ts";
 import { frameOf } from "../portable/json/decoding.ts";
+import { withoutFastAvro } from "../support/fast_avro.ts";
 import { withoutKernel } from "../support/kernel.ts";
 import { cut, drain, text } from "../support/streams.ts";
 import { withoutGeneration } from "./generation.ts";
@@ -42,6 +43,7 @@ function comparer(plan: Plan, layoutMatters: string): (read: Reading) => Promise
   async function readPlainly(read: Reading): Promise<Outcome> {
     using _generation = withoutGeneration();
     using _kernel = withoutKernel();
+    using _avro = withoutFastAvro();
     return await read(plain ??= plan.schema(), true);
   }
   return async (read) => {

@@ -19,10 +19,13 @@ function cutShort(reason = "the datum stops short"): DeserializationError {
 export class DatumInput {
   readonly buffer: ByteBuffer;
   readonly bytes: Uint8Array;
-  readonly start: number;
-  readonly end: number;
+  readonly view: DataView;
+  start: number;
+  end: number;
   at: number;
   depth = 0;
+  /** Weight that a fast reader has gathered, so as to charge less often. */
+  uncharged = 0;
   /** The way to the value that failed, from the inside out. */
   path: (string | number)[] | undefined = undefined;
   trials: Trials | undefined = undefined;
@@ -30,9 +33,17 @@ export class DatumInput {
   constructor(buffer: ByteBuffer, start: number, end: number) {
     this.buffer = buffer;
     this.bytes = buffer.bytes;
+    this.view = buffer.view;
     this.start = start;
     this.end = end;
     this.at = start;
+  }
+
+  /** Begins on another datum in the same buffer, after one that was read to its end. */
+  moveTo(start: number, end: number): void {
+    this.at = this.start = start;
+    this.end = end;
+    this.trials = undefined;
   }
 
   /** Hot code. A long as a number where that is exact, and as a bigint otherwise. */
@@ -92,11 +103,11 @@ export class DatumInput {
   }
 
   float(): number {
-    return this.buffer.view.getFloat32(this.take(4), true);
+    return this.view.getFloat32(this.take(4), true);
   }
 
   double(): number {
-    return this.buffer.view.getFloat64(this.take(8), true);
+    return this.view.getFloat64(this.take(8), true);
   }
 
   string(): string {

@@ -1,10 +1,13 @@
 import { DeserializationError } from "../../errors.ts";
+import type { Finder } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import type { Row } from "../../types/row.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import type { TypeLike } from "../../types/type_like.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { DatumFinder } from "./datum_finder.ts";
 import { DatumDecoder } from "./decoder.ts";
 import { rowTypeOf } from "./natural_type.ts";
 import type { AvroSchema } from "./node.ts";
@@ -27,8 +30,7 @@ export interface AvroSchemaOptions<T> extends AvroReaderOptions<T> {
 }
 
 /**
- * Reads one bare Avro datum a message. On Workers, construct it at module level: only there can it generate
- * its fast decoder.
+ * Reads one bare Avro datum a message. On Workers, it is fastest when constructed at module level.
  */
 export class AvroDeserializationSchema<T> extends FormatSchema<T> {
   readonly #decoder: DatumDecoder;
@@ -45,6 +47,14 @@ export class AvroDeserializationSchema<T> extends FormatSchema<T> {
         ? new TypeError(`Cannot make the schema: ${error.reason}`)
         : error;
     }
+  }
+
+  /** @internal */
+  protected override createFinder(maxMessageBytes: number): Finder | undefined {
+    const { decodeFrame, emit } = AvroDeserializationSchema.prototype;
+    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit &&
+      !validatorOf(super.getProducedType());
+    return onlyDecodes && this.#decoder.isFast ? new DatumFinder(this.#decoder, maxMessageBytes) : undefined;
   }
 
   /** Emits the datum's value. */

@@ -11,14 +11,17 @@ import type { Node } from "./node.ts";
 import { resolve } from "./resolve.ts";
 import { withinSchemaLimit } from "./schema_limit.ts";
 import { underAll } from "./steps.ts";
+import { readerFromStock } from "./stock.ts";
 
 /** Decodes whole datums of one writer's schema as one type. */
 export class DatumDecoder {
   readonly writer: Node;
   readonly #plain: Read;
   readonly #weight: number;
-  readonly #generated?: Read;
+  readonly #fast?: Read;
   readonly #refusal?: () => Mismatch;
+  /** Whether an `attempt` has just failed, which is not worth repeating. */
+  #hasFailed = false;
 
   /** The caller runs a validator that stands for the whole type. */
   constructor(writer: Node, reader: Node | undefined, type: TypeInformation) {
@@ -27,7 +30,7 @@ export class DatumDecoder {
     this.#plain = step.read;
     this.#weight = step.weight ?? 0;
     this.#refusal = step.refusal;
-    if (!step.refusal) this.#generated = generateReader(step);
+    if (!step.refusal) this.#fast = generateReader(step) ?? readerFromStock(step);
   }
 
   /** Throws an `invalid` error if the writer's schema does not resolve to the reader. */
@@ -41,20 +44,38 @@ export class DatumDecoder {
   decode(frame: Frame, start = frame.start): unknown {
     if (this.#weight > 0) charge(this.#weight);
     const before = weighed();
-    const value = this.decodeGenerated(frame, start);
+    const value = this.#hasFailed ? undefined : this.decodeFast(frame, start);
     if (value !== undefined) return value;
+    this.#hasFailed = false;
     rewind(before);
     return this.decodePlain(frame, start);
   }
 
   /** The same value as `decodePlain` gives, or `undefined` to give up. */
-  decodeGenerated(frame: Frame, start = frame.start): unknown {
-    if (!this.#generated) return;
+  decodeFast(frame: Frame, start = frame.start): unknown {
+    if (!this.#fast) return;
     try {
-      return readWhole(this.#generated, new DatumInput(frame.buffer, start, frame.end));
+      return readWhole(this.#fast, new DatumInput(frame.buffer, start, frame.end));
     } catch {
       return undefined;
     }
+  }
+
+  /** Hot code: the same for a datum that is next given to `decode` if this gives up. */
+  attempt(input: DatumInput): unknown {
+    try {
+      if (this.#weight > 0) charge(this.#weight);
+      const value = this.#fast!(input);
+      if (input.at === input.end) return value;
+    } catch {
+      // The plain decoder writes the error.
+    }
+    this.#hasFailed = true;
+  }
+
+  /** Whether it has a fast decoder, as `attempt` needs. */
+  get isFast(): boolean {
+    return this.#fast !== undefined;
   }
 
   /** The reference. */

@@ -1,4 +1,4 @@
-// Hot code: writes a function for each record and array of a plain decoder, so that V8 sees one shape at every
+// Hot code: writes code for each record and array of a plain decoder, so that V8 sees one shape at every
 // site. The usual spelling of a common value is read in place, and every other one by its plain reader. A
 // generated reader returns a value or throws, and the plain decoder then reruns to write the error.
 //
@@ -6,6 +6,7 @@
 // length is checked against that end first.
 import { textIn } from "../../bytes/quick_text.ts";
 import { GeneratedCode } from "../../kernel/generated_code.ts";
+import { MAX_DEPTH } from "../../limits.ts";
 import { charge, ELEMENT, FIRST_PUSH, SLOT } from "../../weight.ts";
 import type { Read } from "./datum_input.ts";
 import {
@@ -22,6 +23,9 @@ import { type ArrayParts, type RecordParts, recordWeight, type Step } from "./st
 
 /** V8 does not optimise a function much larger than this many values make, so each is then a call. */
 const MAX_INLINE_VALUES = 150;
+/** A record or array of so few values, in so few levels, is read within its parent's function. */
+const MAX_NESTED_VALUES = 24;
+const MAX_NESTED_LEVELS = 4;
 const MAX_FIELDS = 1000;
 const MAX_BRANCHES = 8;
 /** A claimed count allocates no more than this ahead of its items. */
@@ -30,8 +34,8 @@ const MAX_UNCHARGED = 4096;
 /** Up to this length, a string is fastest made by a call that has an argument for each byte. */
 const MAX_SPELLED_OUT = 32;
 
-/** `weight` gathers what is read in place, so that a record is charged once. */
-const PROLOGUE = "const { bytes } = input, { view } = input.buffer; let i = input.at, weight = 0, a, b, c;";
+/** `weight` gathers what is read in place, so that a function charges once. */
+const PROLOGUE = "const { bytes, view } = input; let i = input.at, weight = 0, a, b, c;";
 /** Whether the byte at `i`, which goes in `a`, is a whole number from 0 to 63, doubled as Avro writes it. */
 const ONE_BYTE_COUNT = "((a = bytes[i]) & 0x81) === 0";
 const GIVE_UP = "throw null;";
@@ -69,7 +73,36 @@ function middlingLong(target: string): string {
     } else`;
 }
 
+const IN_PLACE = [readNull, readBoolean, readFloat, readDouble, readInt, readLong, readSafeLong, readString];
+
+/** How many values it has, or `Infinity` if it is too large to nest, or may call what counts the depth. */
+function nestedSize({ read, parts }: Step, levels = MAX_NESTED_LEVELS): number {
+  if (!parts || parts.form === "enum") return parts || IN_PLACE.includes(read) ? 1 : Infinity;
+  if (levels === 0 || parts.form === "refined") return Infinity;
+  if (parts.form === "record" && parts.fields.length > MAX_NESTED_VALUES) return Infinity;
+  const inner = parts.form === "record"
+    ? parts.fields.map((field) => field.step)
+    : parts.form === "array"
+    ? [parts.item]
+    : parts.branches;
+  let size = 1;
+  for (const step of inner) if ((size += nestedSize(step, levels - 1)) > MAX_NESTED_VALUES) return Infinity;
+  return size;
+}
+
+/** About how many values its source in a parent's function reads. */
+function sourceSize(step: Step): number {
+  const { parts } = step;
+  if (parts?.form === "refined") return sourceSize(parts.inner);
+  if (parts?.form === "union") return parts.branches.reduce((sum, branch) => sum + sourceSize(branch), 0);
+  const size = nestedSize(step);
+  return size < Infinity ? size : 1;
+}
+
 class ReaderWriter extends GeneratedCode {
+  /** Keeps the variables of nested records and arrays apart. */
+  #scopes = 0;
+
   /** The name of a function that does what `step.read` does. */
   reader(step: Step): string {
     const { parts } = step;
@@ -77,11 +110,13 @@ class ReaderWriter extends GeneratedCode {
       return this.constant(step.read);
     }
     return this.define(step, "input", () => {
-      if (parts.form === "record") return PROLOGUE + this.#record(parts);
-      if (parts.form === "array") return PROLOGUE + this.#array(parts);
-      return `${PROLOGUE} let value; ${this.#value(step, "value")} ${
-        this.#charge("weight")
-      } input.at = i; return value;`;
+      const read = parts.form === "record" || parts.form === "array"
+        ? `input.enter(); ${this.#container(parts, "value")} input.depth--;`
+        : this.#value(step, "value");
+      // What is nested in it does not count its depth, so near the limit the plain decoder must.
+      return `${PROLOGUE} let value;
+        if (input.depth >= ${MAX_DEPTH - MAX_NESTED_LEVELS}) ${GIVE_UP}
+        ${read} ${this.#charge("weight")} input.at = i; return value;`;
     });
   }
 
@@ -96,7 +131,11 @@ class ReaderWriter extends GeneratedCode {
   /** Reads the value at `i` into `target`. */
   #value(step: Step, target: string): string {
     const { read, parts } = step;
-    if (parts?.form === "record" || parts?.form === "array") return this.#call(this.reader(step), target);
+    if (parts?.form === "record" || parts?.form === "array") {
+      return nestedSize(step) < Infinity
+        ? this.#container(parts, target)
+        : this.#call(this.reader(step), target);
+    }
     const plain = this.#call(this.constant(read), target);
     if (parts?.form === "refined") {
       return `${this.#value(parts.inner, target)} ${target} = ${this.constant(parts.refine)}(${target});`;
@@ -140,38 +179,38 @@ class ReaderWriter extends GeneratedCode {
     }
   }
 
-  #record(record: RecordParts): string {
-    const { fields, plainObject, slots, assemble } = record;
-    const size = fields.reduce(
-      (sum, { step: { parts } }) => sum + (parts?.form === "union" ? parts.branches.length : 1),
-      0,
-    );
-    const reads = fields.map(({ step, slot }) => {
-      const target = slot < 0 ? "skipped" : `f${slot}`;
-      return size > MAX_INLINE_VALUES ? this.#call(this.reader(step), target) : this.#value(step, target);
-    });
-    const values = Array.from({ length: slots }, (_, slot) => `f${slot}`);
-    const finish = plainObject ? this.#object(fields) : `return ${this.constant(assemble)}([${values}]);`;
-    return `let ${["skipped", ...values]};
-      input.enter();
-      ${reads.join("\n")}
-      input.at = i;
-      input.depth--;
-      ${this.#charge(`weight + ${recordWeight(record)}`)}
-      ${finish}`;
+  #container(parts: RecordParts | ArrayParts, target: string): string {
+    const scope = this.#scopes++;
+    return `{ ${
+      parts.form === "record" ? this.#record(parts, target, scope) : this.#array(parts, target, scope)
+    } }`;
   }
 
-  /** Returns the fields that were read, in the type's order. */
-  #object(fields: RecordParts["fields"]): string {
+  #record(record: RecordParts, target: string, scope: number): string {
+    const { fields, plainObject, slots, assemble } = record;
+    const variableOf = (slot: number) => slot < 0 ? "skipped" : `f${scope}_${slot}`;
+    const size = fields.reduce((sum, { step }) => sum + sourceSize(step), 0);
+    const reads = fields.map(({ step, slot }) =>
+      size > MAX_INLINE_VALUES
+        ? this.#call(this.reader(step), variableOf(slot))
+        : this.#value(step, variableOf(slot))
+    );
+    const values = Array.from({ length: slots }, (_, slot) => variableOf(slot));
     const kept = fields.filter(({ slot }) => slot >= 0).sort((a, b) => a.slot - b.slot);
-    return `${this.record(kept.map(({ key }) => key as string), (n) => `f${kept[n].slot}`)} return record;`;
+    const finish = plainObject
+      ? this.record(kept.map(({ key }) => key as string), (n) => variableOf(kept[n].slot))
+      : `const record = ${this.constant(assemble)}([${values}]);`;
+    return `let ${["skipped", ...values]};
+      ${reads.join("\n")}
+      weight += ${recordWeight(record)};
+      ${finish} ${target} = record;`;
   }
 
   /** The loop ends with `i` on the last byte of the count of zero, however that is spelled. */
-  #array({ item, weight, itemBytes, finish }: ArrayParts): string {
+  #array({ item, weight, itemBytes, finish }: ArrayParts, target: string, scope: number): string {
     const itemWeight = item.weight ?? 0;
-    return `input.enter();
-      weight = ${weight};
+    const value = `item${scope}`;
+    return `weight += ${weight};
       let items;
       for (let length = 0; bytes[i] !== 0; ) {
         let count;
@@ -182,16 +221,14 @@ class ReaderWriter extends GeneratedCode {
         else ${this.#charge(`count * ${ELEMENT + itemWeight} + (length < 16 ? ${FIRST_PUSH} : 0)`)}
         items ??= new Array(Math.min(count, ${MAX_PRESIZED}));
         for (const end = length + count; length < end; length++) {
-          let item;
-          ${this.#value(item, "item")}
-          items[length] = item;
+          let ${value};
+          ${this.#value(item, value)}
+          items[length] = ${value};
           if (weight > ${MAX_UNCHARGED}) { ${this.#charge("weight")} weight = 0; }
         }
       }
-      ${this.#charge("weight")}
       items ??= ${this.emptyArray()};
-      input.at = i + 1;
-      input.depth--;
-      return ${finish ? `${this.constant(finish)}(items)` : "items"};`;
+      i++;
+      ${target} = ${finish ? `${this.constant(finish)}(items)` : "items"};`;
   }
 }

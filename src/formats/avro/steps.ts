@@ -1,5 +1,5 @@
-// The plain decoder: closures, built once for a writer's schema and a type. It is the reference, it writes
-// every error, and it is all that runs for a schema that reaches a Worker at request time.
+// The plain decoder: closures, built once for a writer's schema and a type. It is the reference, and it writes
+// every error.
 import { plainObjectClass } from "../../types/composite.ts";
 import { OpenObject, putInMap } from "../../types/keyed.ts";
 import { Mismatch } from "../../types/mismatch.ts";
@@ -131,13 +131,16 @@ export function refusalUnder(key: string | number, { refusal }: Step): Step["ref
   return refusal && (() => refusal().under(key));
 }
 
+/** Whether storing each value as it is read makes the record. */
+export function isInOrder({ fields, plainObject }: RecordParts): boolean {
+  const kept = fields.filter((field) => field.slot >= 0);
+  return plainObject && kept.every((field, i) => i === 0 || field.slot > kept[i - 1].slot);
+}
+
 /** The fields' steps may be filled in afterwards, so that a record can hold itself. */
 export function recordStep(parts: RecordParts): Step {
-  const kept = parts.fields.filter((field) => field.slot >= 0);
-  const inOrder = kept.every((field, i) => i === 0 || field.slot > kept[i - 1].slot);
-  const direct = parts.plainObject && inOrder;
-  const Plain = direct ? plainObjectClass(kept.map((field) => field.key as string)) : undefined;
-  return { parts, read: recordReader(parts, Plain) };
+  const keys = parts.fields.filter((field) => field.slot >= 0).map((field) => field.key as string);
+  return { parts, read: recordReader(parts, isInOrder(parts) ? plainObjectClass(keys) : undefined) };
 }
 
 /** With `Plain`, values go straight into the record, which is much faster than assembling it afterwards. */

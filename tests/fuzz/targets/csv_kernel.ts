@@ -5,7 +5,7 @@ import {
   type TypeInformation,
   Types,
 } from "../../../mod.ts";
-import { kernelStream } from "../kernel_stream.ts";
+import { fastStream } from "../fast_stream.ts";
 import { NUMBERS, TEXT, TIMES, words } from "../words.ts";
 
 const { CHECKED, DOUBLE, ENUM, GENERIC, INT, LIST, NULLABLE, OPTIONAL, POJO, STRING } = Types;
@@ -62,7 +62,7 @@ export default [
         .map((cell, i) =>
           [cell.includes(delimiter) && cell[0] !== '"' ? `"${cell}"` : cell, "z", i].join(delimiter)
         );
-      return kernelStream({
+      return fastStream({
         name: `${type}, dialect ${n}`,
         schema: new CsvDeserializationSchema(POJO({ b: DOUBLE, a: type }), options),
         seeds: [[["a", "c", "b"].join(delimiter), ...rows, ...rows, ""].join(lineEnd)],
@@ -71,6 +71,6 @@ export default [
     })
   ),
   ...RECORDS.map(([name, type, seed]) =>
-    kernelStream({ name, schema: new CsvDeserializationSchema(type), seeds: [seed], words: WORDS })
+    fastStream({ name, schema: new CsvDeserializationSchema(type), seeds: [seed], words: WORDS })
   ),
 ];

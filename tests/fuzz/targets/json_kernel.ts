@@ -1,7 +1,7 @@
 // Streams of every sample in every layout, with the kernel and without it.
 import { Framing, JsonDeserializationSchema, Types } from "../../../mod.ts";
 import { withoutGeneration } from "../generation.ts";
-import { kernelStream } from "../kernel_stream.ts";
+import { fastStream } from "../fast_stream.ts";
 import { SAMPLES } from "../samples.ts";
 import { JSON_WORDS, words } from "../words.ts";
 
@@ -37,7 +37,7 @@ const LAYOUTS: [string, Framing, (texts: string[]) => string][] = [
 
 export default [withoutCode(), ...SAMPLES].flatMap(({ name, type, texts }) =>
   LAYOUTS.map(([layout, framing, join]) =>
-    kernelStream({
+    fastStream({
       name: `${name}, ${layout}`,
       schema: new JsonDeserializationSchema(type),
       framing,

@@ -1,6 +1,6 @@
-// A stream that is read with the kernel and without it.
+// A stream that is read by a fast path and without it.
 import { decode, type DeserializationSchema, type Framing } from "../../mod.ts";
-import { HAS_KERNEL, watchKernel, withoutKernel } from "../support/kernel.ts";
+import { watchKernel, withoutKernel } from "../support/kernel.ts";
 import { cut, drain } from "../support/streams.ts";
 import { assertSame, refusal } from "./oracles.ts";
 import type { Subject } from "./subject.ts";
@@ -10,11 +10,19 @@ interface Plan extends Omit<Subject, "check"> {
   readonly framing?: Framing;
 }
 
-/** If the kernel reads nothing in this many inputs, the comparison shows nothing. */
+/** If the fast path reads nothing in this many inputs, the comparison shows nothing. */
 const LONGEST_IDLE = 100;
 const kernel = watchKernel();
 
-export function kernelStream({ schema, framing, ...subject }: Plan): Subject {
+interface FastPath {
+  /** How many messages it has read so far. */
+  count(): number;
+  turnOff(): Disposable;
+}
+
+const KERNEL: FastPath = { count: () => kernel.decoded, turnOff: withoutKernel };
+
+export function fastStream({ schema, framing, ...subject }: Plan, path = KERNEL): Subject {
   async function read(chunks: Uint8Array[], maxMessageBytes?: number) {
     const errors: unknown[] = [];
     const stream = decode(chunks, schema, {
@@ -33,12 +41,12 @@ export function kernelStream({ schema, framing, ...subject }: Plan): Subject {
     async check(input, random) {
       const chunks = random.oneIn(2) ? [input] : cut(input, random.size(input.length), 20 + random.size(99));
       const limit = random.oneIn(8) ? random.size(200) : undefined;
-      const before = kernel.decoded;
+      const before = path.count();
       const outcome = await read(chunks, limit);
-      idle = kernel.decoded > before ? 0 : idle + 1;
-      if (!HAS_KERNEL || idle > LONGEST_IDLE) throw new Error("the kernel did not run");
-      using _ = withoutKernel();
-      assertSame("the kernel and the plain decoder disagree", outcome, await read(chunks, limit));
+      idle = path.count() > before ? 0 : idle + 1;
+      if (idle > LONGEST_IDLE) throw new Error("the fast path did not run");
+      using _ = path.turnOff();
+      assertSame("the fast and plain decoders disagree", outcome, await read(chunks, limit));
       return outcome;
     },
   };
