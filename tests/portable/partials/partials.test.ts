@@ -174,6 +174,7 @@ Deno.test("partials: a fault ends it at once, and cancels the source", async () 
     ['{"lines":[{"qty":1 "note"', "malformed"],
     ['{"lines":[{"note":"\\x', "malformed"],
     ['{"lines":[{"qty":1,"qty":', "invalid"],
+    ['{"lines":[{"note":"","qty":1,"qty":', "invalid"],
     ["Sure! Here", "malformed"],
   ];
   for (const [text, code, path] of faults) {
@@ -199,4 +200,22 @@ Deno.test("partials: what is copied grows with the text, and no faster", async (
     return elements;
   }
   assert(await copied(200_000) < 11 * await copied(20_000));
+});
+
+Deno.test("partials: a number is shown as the decoder reads it, or not at all", async () => {
+  const spellings = fc.stringMatching(/^-?[0-9]{0,11}(\.[0-9]{0,8})?$/);
+  const odd = fc.constantFrom("-0", "0", "-0.0", "00", "0.05", "-", "1.", ".5", "1.2.3", "1-", "2147483648");
+  await fc.assert(
+    fc.asyncProperty(
+      fc.oneof(spellings, odd),
+      fc.constantFrom(INT, Types.DOUBLE, GENERIC),
+      async (text, of) => {
+        const [shown, whole] = [`[${text},`, `[${text}]`].map((piece) => partials([piece], LIST(of)).next());
+        const first = (step: IteratorResult<unknown[]>) => step.value[0];
+        const none = () => undefined;
+        assert(Object.is(await shown.then(first, none), await whole.then(first, none)), text);
+      },
+    ),
+    { seed: 16, numRuns: 600 },
+  );
 });

@@ -1,10 +1,14 @@
 // The arrays and objects that the text has opened and not yet closed.
+import { CLOSE_BRACE, CLOSE_BRACKET } from "../../../bytes/ascii.ts";
 import { DeserializationError } from "../../../errors.ts";
 import { setOwn } from "../../../types/composite.ts";
 import { show } from "../../../types/mismatch.ts";
 import { type Guide, HIDDEN, type Members, type Variants } from "./guide.ts";
 
 export interface OpenContainer {
+  /** What each member begins with. */
+  readonly awaits: "key" | "value";
+  readonly closer: number;
   /** The key or position of the member that is being read. */
   readonly step: string | number;
   /** What a copy costs, in array elements. */
@@ -20,6 +24,8 @@ export interface OpenContainer {
 }
 
 export class OpenArray implements OpenContainer {
+  readonly awaits = "value";
+  readonly closer = CLOSE_BRACKET;
   step = 0;
   guide: Guide;
   readonly #elements: unknown[] = [];
@@ -62,10 +68,14 @@ const FEW_KEYS = 128;
 const KEEP_TEXT: Guide = { ...HIDDEN, whole: (text) => text };
 
 export class OpenObject implements OpenContainer {
+  readonly awaits = "key";
+  readonly closer = CLOSE_BRACE;
   step = "";
   guide = HIDDEN;
   #name = "";
   #count = 0;
+  /** The position after the furthest field so far. */
+  #next = 0;
   #members?: Members;
   #variants?: Variants;
   /** The members that came before the tag. */
@@ -82,8 +92,10 @@ export class OpenObject implements OpenContainer {
   }
 
   setKey(key: string): void {
-    const member = this.#members?.(key);
-    if (member && Object.hasOwn(this.#fields, member.name)) {
+    const member = this.#members?.(key, this.#next);
+    // Fields mostly come in the type's order, and then none can have come before.
+    if (member?.position !== undefined && member.position >= this.#next) this.#next = member.position + 1;
+    else if (member && Object.hasOwn(this.#fields, member.name)) {
       throw new DeserializationError(
         "invalid",
         `the key ${show(key)} comes twice, and its first value was already given`,

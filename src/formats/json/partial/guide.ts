@@ -11,8 +11,15 @@ export interface Guide {
   members(): Members | Variants | undefined;
 }
 
-/** The field that a key stands for, unless it is not shown. */
-export type Members = (key: string) => { readonly name: string; readonly guide: Guide } | undefined;
+/** The field that a key stands for, unless it is not shown. The one at the position `likely` is tried first. */
+export type Members = (key: string, likely: number) => Member | undefined;
+
+export interface Member {
+  readonly name: string;
+  readonly guide: Guide;
+  /** Its place among the fields that the type names. */
+  readonly position?: number;
+}
 
 /** An object whose members are known only once its tag is. */
 export interface Variants {

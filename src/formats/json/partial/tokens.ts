@@ -1,5 +1,6 @@
 // The two things that a piece of text may end inside of: a string that is decoded as it comes, and a value that is
-// only gathered.
+// only gathered. `read` goes on from `start`, and returns where the token ends in `piece`, or -1 if it goes on.
+// `take` gives the text of one that has ended, and makes ready for the next.
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -12,22 +13,38 @@ import {
 } from "../../../bytes/ascii.ts";
 import { ESCAPES, LETTER_U } from "../../../framing/json_lexer.ts";
 
-export interface Token {
-  /** What has been read so far. */
-  readonly text: string;
-  /** Reads on from `start`. Returns where the token ends in `piece`, or -1 if it goes on. */
-  read(piece: string, start: number): number;
-}
+const FIRST_SURROGATE = 0xd800;
 
 /** A string after its opening quote. Its `text` grows by whole characters. Bad syntax is a SyntaxError. */
-export class GrowingString implements Token {
+export class GrowingString {
   text = "";
   /** An escape that was cut. */
   #cutEscape = "";
   /** The first half of a surrogate pair. */
   #half = "";
 
+  take(): string {
+    const { text } = this;
+    this.text = "";
+    return text;
+  }
+
   read(piece: string, start: number): number {
+    if (this.#cutEscape || this.#half) return this.#readEscapes(piece, start);
+    let i = start;
+    for (; i < piece.length; i++) {
+      const code = piece.charCodeAt(i);
+      if (code === QUOTE) break;
+      if (code === BACKSLASH || code < SPACE || code >= FIRST_SURROGATE) {
+        this.text += piece.slice(start, i);
+        return this.#readEscapes(piece, i);
+      }
+    }
+    this.text += piece.slice(start, i);
+    return i < piece.length ? i + 1 : -1;
+  }
+
+  #readEscapes(piece: string, start: number): number {
     const carried = this.#cutEscape.length;
     const source = carried ? this.#cutEscape + piece : piece;
     let added = this.#half;
@@ -49,7 +66,8 @@ export class GrowingString implements Token {
     }
     const ended = i < source.length && source.charCodeAt(i) === QUOTE;
     added += source.slice(start, i);
-    const halved = !ended && added !== "" && (added.charCodeAt(added.length - 1) & 0xfc00) === 0xd800;
+    const halved = !ended && added !== "" &&
+      (added.charCodeAt(added.length - 1) & 0xfc00) === FIRST_SURROGATE;
     this.#half = halved ? added.slice(-1) : "";
     this.#cutEscape = ended ? "" : source.slice(i);
     this.text += halved ? added.slice(0, -1) : added;
@@ -58,15 +76,21 @@ export class GrowingString implements Token {
 }
 
 /** Any value, as it is spelled. Its syntax is left to whoever decodes it. */
-export class WholeValue implements Token {
-  text = "";
+export class WholeValue {
+  #text = "";
   #depth = 0;
   #inString = false;
   #escaped = false;
 
+  take(): string {
+    const text = this.#text;
+    this.#text = "";
+    return text;
+  }
+
   read(piece: string, start: number): number {
     const end = this.#findEnd(piece, start);
-    this.text += piece.slice(start, end < 0 ? piece.length : end);
+    this.#text += piece.slice(start, end < 0 ? piece.length : end);
     return end;
   }
 

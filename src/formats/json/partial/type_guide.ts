@@ -2,18 +2,16 @@ import { encodeUtf8 } from "../../../bytes/utf8.ts";
 import { variantFor } from "../../../types/choices.ts";
 import { isCollection, isComposite, isScalar, TRAITS } from "../../../types/kinds.ts";
 import { Mismatch } from "../../../types/mismatch.ts";
-import type { CompositeShape, Shape, UnionShape } from "../../../types/shape.ts";
+import type { CompositeShape, UnionShape } from "../../../types/shape.ts";
 import type { TypeInformation } from "../../../types/type_information.ts";
 import { Types } from "../../../types/types.ts";
 import { findWrapper, unwrap } from "../../../types/wrappers.ts";
 import { JsonDeserializationSchema } from "../schema.ts";
 import { type Guide, HIDDEN, type Members, once, type Variants } from "./guide.ts";
+import { quickReader } from "./quick_values.ts";
 import { validatorGuide } from "./validator_guide.ts";
 
 type Start = "string" | "array" | "object";
-
-const SHORT_INTEGER = /^(0|-?[1-9]\d{0,8})$/;
-const SHORT_NUMBER = /^-?(0|[1-9]\d{0,8})(\.\d{1,20})?$/;
 
 const guides = /* @__PURE__ */ new WeakMap<TypeInformation, Guide>();
 
@@ -63,26 +61,23 @@ function buildGuide(type: TypeInformation): Guide {
   };
 }
 
-/** Reads the usual spellings of the values that models write most, for which a decoder's call would be slow. */
-function quickReader(shape: Shape): ((text: string) => unknown) | undefined {
-  if (shape.kind === "INT" || shape.kind === "SAFE_LONG") {
-    return (text) => SHORT_INTEGER.test(text) ? +text : undefined;
-  }
-  if (shape.kind === "DOUBLE" || shape.kind === "GENERIC") {
-    return (text) => SHORT_NUMBER.test(text) ? +text : undefined;
-  }
-  const values = shape.kind === "ENUM" ? shape.names : shape.kind === "BOOLEAN" ? [true, false] : [];
-  const bySpelling = new Map(values.map((value) => [JSON.stringify(value), value]));
-  return (text) => bySpelling.get(text);
-}
-
 /** Only a plain object is shown in part: an instance needs all its fields. */
 function membersOf({ kind, class: Class, fields, rest }: CompositeShape): Members | undefined {
   if (kind !== "POJO" || Class) return;
-  const known = new Map(fields.map(({ name, wireName, type }) => [wireName, { name, guide: guideOf(type) }]));
+  const inOrder = fields.map(({ name, wireName, type }, position) => ({
+    name,
+    wireName,
+    position,
+    guide: guideOf(type),
+  }));
+  const known = new Map(inOrder.map((member) => [member.wireName, member]));
   const names = new Set(fields.map(({ name }) => name));
   const guide = guideOf(Types.GENERIC);
-  return (name) => known.get(name) ?? (rest === "keep" && !names.has(name) ? { name, guide } : undefined);
+  return (key, likely) => {
+    // A new string is compared sooner than it is hashed.
+    if (likely < inOrder.length && inOrder[likely].wireName === key) return inOrder[likely];
+    return known.get(key) ?? (rest === "keep" && !names.has(key) ? { name: key, guide } : undefined);
+  };
 }
 
 function variantsOf(shape: UnionShape): Variants {
