@@ -3,6 +3,8 @@ import { badMessage, clip, DeserializationError } from "../../errors.ts";
 import type { Frame } from "../../framing/frame.ts";
 import { formatPath, Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { validatorOf } from "../../types/wrappers.ts";
+import { genericWithoutNulls } from "../../validators/absent.ts";
 import { typeToDecode } from "../../validators/reading.ts";
 import { charge, rewind, weighed } from "../../weight.ts";
 import { DatumInput, malformed, type Read } from "./datum_input.ts";
@@ -25,7 +27,9 @@ export class DatumDecoder {
 
   /** The caller runs a validator that stands for the whole type. */
   constructor(writer: Node, reader: Node | undefined, type: TypeInformation) {
-    const step = withinSchemaLimit(() => resolve(writer, reader ?? writer, typeToDecode(type)));
+    const validator = validatorOf(type);
+    const decoded = validator ? genericWithoutNulls(validator) : typeToDecode(type);
+    const step = withinSchemaLimit(() => resolve(writer, reader ?? writer, decoded));
     this.writer = writer;
     this.#plain = step.read;
     this.#weight = step.weight ?? 0;

@@ -244,3 +244,13 @@ Deno.test("Flink refuses a tag that it would read back as text", () => {
   }
   assertThrows(() => schema.serialize({ ok: true }), TypeError, "LITERAL");
 });
+
+Deno.test("Avro's null is an absent field to a validator that takes no null there", () => {
+  const note = Types.OPTIONAL(Types.STRING);
+  const schema = avroSchemaOf(Types.POJO({ note, kept: note, items: LIST(Types.POJO({ note })) }));
+  const Item = z.object({ note: z.string().optional() });
+  const Order = Item.extend({ kept: z.string().nullish(), items: z.array(Item) });
+  const order = { kept: null, items: [{}, { note: "a" }] };
+  const datum = new AvroSerializationSchema(Order, { schema }).serialize(order);
+  assertEquals(new AvroDeserializationSchema(Order, { schema }).deserialize(datum), order);
+});
