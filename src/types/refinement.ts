@@ -67,7 +67,9 @@ export function validateAtOnce<T>(
     validator.safeParse?.(value);
     return pending;
   } catch (thrown) {
-    if (thrown instanceof DeserializationError || isCallbackFault(thrown)) throw thrown;
+    // A ReferenceError, as for a missing `Temporal`, says nothing of the value.
+    if (thrown instanceof DeserializationError || thrown instanceof ReferenceError) throw thrown;
+    if (isCallbackFault(thrown)) throw thrown;
     const message = messageOf(thrown);
     if (pending && /synchronous parse/i.test(message)) return pending;
     return { issues: [Mismatch.saying(message, thrown)] };

@@ -59,3 +59,12 @@ Deno.test("a writer reports what a refinement threw", () => {
   const schema = new JsonSerializationSchema(z.string().refine((text) => BigInt(text) > 0));
   assertThrows(() => schema.serialize("x"), TypeError, "Cannot convert x");
 });
+
+Deno.test("a transform that finds no Temporal stops the stream, since its message is not at fault", async () => {
+  const at = z.string().transform(() => {
+    throw new ReferenceError("Temporal is not defined");
+  });
+  const schema = new JsonDeserializationSchema(Types.POJO({ at }));
+  const records = decode(new Blob(['{"at":"2026-03-14"}\n']), schema, { onError: "skip" });
+  await assertRejects(() => Array.fromAsync(records), Error, "Temporal");
+});
