@@ -5,9 +5,15 @@ import { type Coding, decompressSource } from "../compression/codings.ts";
 import { DEFAULT_MAX_WINDOW_BYTES, type Window } from "../compression/window.ts";
 import { isWorkerd } from "../runtime/detect.ts";
 import type { Share } from "../server/budget.ts";
+import type { Intake } from "../server/intake.ts";
 
 /** The most that a body may inflate, once it is past its first bytes. */
 const LIMIT = { fold: 1000, freeBytes: 16 << 20 };
+/**
+ * What a message that gives no record counts for, beside its bytes. Over HTTP/1.1 no runtime tells that an upload's
+ * sender has left, and a megabyte of gzip could otherwise stand for 500 million bad lines.
+ */
+const FRUITLESS_BYTES = 100;
 /** A body is inflated further than this only while its sender waits for the answer. */
 const UNATTENDED_BYTES = 1 << 20;
 /** Deno prints a warning once a request's signal has been looked at, so a prompt request is spared that. */
@@ -17,23 +23,30 @@ const PROMPT_MS = 250;
 export function inflaters(
   request: Request,
   codings: readonly Coding[],
-  share: Share,
+  intake: Intake,
 ): ((outer: ByteSource) => ByteSource)[] {
-  const windows = windowsWithin(share, codings.length);
+  const windows = windowsWithin(intake.share, codings.length);
   const start = Date.now();
   const hasLeft = () => (isWorkerd() || Date.now() - start > PROMPT_MS) && request.signal.aborted;
   let sent = 0;
   return codings.map((coding, layer) => (outer) => {
     const input = layer === 0 ? counting(outer, (total) => sent = total) : outer;
     return counting(decompressSource(input, coding, windows[layer]), (made) => {
-      if (made > LIMIT.freeBytes && made > sent * LIMIT.fold) {
-        throw new DeserializationError("too_large", `the body inflates more than ${LIMIT.fold}-fold`);
-      }
+      if (made > LIMIT.freeBytes) checkFold(made, sent, intake.reader?.stats);
       if (made > UNATTENDED_BYTES && hasLeft()) {
         throw new DeserializationError("truncated", "the sender has left");
       }
     });
   });
+}
+
+function checkFold(made: number, sent: number, { rejected, skipped } = { rejected: 0, skipped: 0 }): void {
+  const most = sent * LIMIT.fold;
+  if (made + (rejected + skipped) * FRUITLESS_BYTES <= most) return;
+  const how = made > most
+    ? ""
+    : `, if each message that gave no record counts for ${FRUITLESS_BYTES} bytes more`;
+  throw new DeserializationError("too_large", `the body inflates more than ${LIMIT.fold}-fold${how}`);
 }
 
 /** The layers divide the largest window among them. */

@@ -48,7 +48,7 @@ export function requestSource(
 ): ByteSource {
   const body = intake.watch(rawBody(request));
   try {
-    const layers = inflaters(request.raw, codings ?? statedCodings(request), intake.share);
+    const layers = inflaters(request.raw, codings ?? statedCodings(request), intake);
     return inflated(body, layers, maxBodyBytes, request.header("content-length"));
   } catch (error) {
     return refusing(body, error);
@@ -64,7 +64,7 @@ async function openForm(
   const body = intake.watch(rawBody(request));
   try {
     // A compressed file is one more layer of the request, within the same limits as the others.
-    const layers = inflaters(request.raw, [...statedCodings(request), byMagic()], intake.share);
+    const layers = inflaters(request.raw, [...statedCodings(request), byMagic()], intake);
     const ownLayer = layers.splice(-1);
     const file = new FormFile(inflated(body, layers, maxBodyBytes, request.header("content-length")));
     await file.open(patience).catch((error) => {

@@ -1,4 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
+import type { StreamStats } from "../../src/stream/driver.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { refusalCount, Share } from "./budget.ts";
 
@@ -11,7 +12,7 @@ const PROGRESS_BYTES = 64 * 1024;
 export class Intake {
   readonly share = new Share();
   /** What reads the sender's bytes. It is made after its source. */
-  reader?: { readonly midMessage: boolean };
+  reader?: { readonly midMessage: boolean; readonly stats: StreamStats };
   readonly #hasOwnTimeout: boolean;
   #stretch = newStretch();
 

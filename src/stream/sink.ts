@@ -2,7 +2,7 @@ import { DeserializationError } from "../errors.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { DEFAULT_MAX_DECODED_BYTES } from "../weight.ts";
 import type { Batch } from "./batch.ts";
-import { Driver, type DriverOptions, MAX_TIMER_MS } from "./driver.ts";
+import { Driver, type DriverOptions, MAX_TIMER_MS, type StreamStats } from "./driver.ts";
 import { checkPositive, type ErrorPolicy } from "./options.ts";
 import { RecordTooLargeError } from "./size_limit.ts";
 import type { Source } from "./source.ts";
@@ -112,6 +112,10 @@ export class Delivery<T> {
 
   get resumeAs(): string | undefined {
     return this.#driver.framer?.resumeAs;
+  }
+
+  get stats(): StreamStats {
+    return this.#driver.stats;
   }
 
   /** Runs to the end of the stream. Records before a fault reach the sink first. It never rejects. */

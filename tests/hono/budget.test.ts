@@ -3,7 +3,7 @@ import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/a
 import { Hono } from "hono";
 import zlib from "node:zlib";
 import { ingest, type IngestOptions, memoryBudget } from "../../adapters/hono/mod.ts";
-import { SimpleStringSchema } from "../../mod.ts";
+import { Framing, SimpleStringSchema } from "../../mod.ts";
 import { bytes, type Chunk, concat, sleep } from "../support/streams.ts";
 
 const MIB = 1 << 20;
@@ -42,8 +42,9 @@ function besideHoarder(
     const hoarder = upload();
     try {
       await hoarder.send(`first\n${line(5 * MIB)}`);
-      while (memoryBudget.usedBytes < 5 * MIB) await sleep(5);
-      await sleep(100);
+      // A chunk is taken only once the one before it is in the buffer.
+      await hoarder.send("a");
+      await sleep(0);
       await test(hoarder, (ms) => passed += ms);
     } finally {
       await hoarder.end();
@@ -130,6 +131,19 @@ Deno.test("a body may inflate 1,000-fold, and further within its first 16 MiB", 
   assertEquals((await upload({}, encoded("gzip")).finish(zlib.gzipSync(lines(20)))).status, 200);
   const { status, detail, accepted } = await upload({}, encoded("gzip, gzip")).finish(twice(lines(20)));
   assertEquals([status, detail, accepted], [413, "the body inflates more than 1000-fold", 16 * 1024]);
+});
+
+Deno.test("past 16 MiB, a message that gives no record counts for 100 bytes more", async () => {
+  // Each inflates some hundreds of times.
+  const lines = (fill: string) => zlib.gzipSync(`${fill.repeat(15)}\n`.repeat(1_100_000));
+  assertEquals((await upload({}, encoded("gzip")).finish(lines("a"))).accepted, 1_100_000);
+  for (const [fill, options] of [[" ", {}], ["a", { onError: "skip", maxMessageBytes: 10 }]] as const) {
+    const { status, detail } = await upload({ ...options, framing: Framing.lines() }, encoded("gzip")).finish(
+      lines(fill),
+    );
+    assertEquals(status, 413);
+    assertStringIncludes(detail, "each message that gave no record");
+  }
 });
 
 Deno.test("a layer that inflates to padding, and so gives nothing, is held to the same limit", async () => {
