@@ -137,13 +137,9 @@ Deno.test("past 16 MiB, a message that gives no record counts for 100 bytes more
   // Each inflates some hundreds of times.
   const lines = (fill: string) => zlib.gzipSync(`${fill.repeat(15)}\n`.repeat(1_100_000));
   assertEquals((await upload({}, encoded("gzip")).finish(lines("a"))).accepted, 1_100_000);
-  for (const [fill, options] of [[" ", {}], ["a", { onError: "skip", maxMessageBytes: 10 }]] as const) {
-    const { status, detail } = await upload({ ...options, framing: Framing.lines() }, encoded("gzip")).finish(
-      lines(fill),
-    );
-    assertEquals(status, 413);
-    assertStringIncludes(detail, "each message that gave no record");
-  }
+  const { status, detail } = await upload({ framing: Framing.lines() }, encoded("gzip")).finish(lines(" "));
+  assertEquals(status, 413);
+  assertStringIncludes(detail, "each message that gave no record");
 });
 
 Deno.test("a layer that inflates to padding, and so gives nothing, is held to the same limit", async () => {

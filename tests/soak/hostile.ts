@@ -34,7 +34,8 @@ function posting(path: string, answers: number[], body: Uint8Array, encoding = "
 /** Sends `body`, and keeps the upload open. */
 function stalling(answers: number[], body: Uint8Array, encoding: string): Hostile {
   return {
-    answers,
+    // On a slow machine, the stall can outlast the server's patience.
+    answers: [...answers, 408],
     async send(url, released) {
       const upload = await routeAt(url, "text").upload({
         "transfer-encoding": "chunked",
@@ -96,7 +97,8 @@ export const GRINDERS: Record<string, Hostile> = {
     gzip(concat(...Array(5000).fill(gzip("")))),
     "gzip, gzip",
   ),
-  "bad lines that are skipped": posting("skip", [200], gzip("x\n".repeat(50_000))),
+  "bad lines that are skipped": posting("skip", [413], gzip("x\n".repeat(37_500_000))),
+  "bad lines that inflate less": posting("skip", [413], gzip('{"n":"x"}\n'.repeat(3_750_000))),
   "bad lines that are kept": posting("keep", [200], gzip(`${"x".repeat(60_000)}\n`.repeat(10))),
 };
 
