@@ -22,6 +22,8 @@ import { withCellTypes } from "./validator_form.ts";
 
 /** V8 hashes a string of over 16,383 characters by its length alone, so such keys would take quadratic time. */
 const MAX_TITLE_LENGTH = 16_000;
+/** The fast path takes a kilobyte for each column, and a sender may name 100,000. */
+const MAX_ASSEMBLED_COLUMNS = 2000;
 
 export class CsvFormat {
   readonly options: CsvReadingOptions;
@@ -123,6 +125,7 @@ export class CsvFormat {
   }
 
   #assemblerOfWider({ fields, shape }: RecordForm, readers: FieldReader[]): Assemble | undefined {
+    if (fields.length > MAX_ASSEMBLED_COLUMNS) return;
     const names = JSON.stringify(fields.map((field) => field.name));
     if (this.#widest?.names !== names) {
       this.#widest = { names, assemble: rowAssembler(shape as CompositeShape, readers) };
