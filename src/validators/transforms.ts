@@ -32,8 +32,12 @@ interface ValibotAction {
 
 export interface PipeDefinition extends Definition {
   readonly pipe?: readonly ValibotAction[];
+  readonly format?: string;
   readonly checks?: readonly {
-    readonly _zod: { readonly def: { readonly check: string }; check(payload: Payload): unknown };
+    readonly _zod: {
+      readonly def: { readonly check: string; readonly format?: string };
+      check(payload: Payload): unknown;
+    };
   }[];
   readonly reverseTransform?: (output: unknown, payload: Payload) => unknown;
 }
@@ -89,10 +93,12 @@ export function altersItself(schema: StandardSchema, outer: readonly unknown[] =
   const actions = pipe ? flatten(definition as unknown as ValibotAction) : [];
   if (
     stepsOf(schema).last || type === "catch" || "fallback" in definition || getter?.length ||
-    checks.some(({ _zod }) => _zod.def.check === "overwrite") ||
+    // Zod trims a URL, and may normalize it.
+    definition.format === "url" ||
+    checks.some(({ _zod: { def } }) => def.check === "overwrite" || def.format === "url") ||
     actions.some(({ kind, type }) => kind === "transformation" && !ONLY_TYPES.test(type))
   ) return true;
-  return [innerType, wrapped, left, right, getter?.(), ...options]
+  return [innerType, wrapped, left, right, definition.keyType, definition.key, getter?.(), ...options]
     .some((each) => "~standard" in Object(each) && altersItself(each!, [...outer, schema]));
 }
 

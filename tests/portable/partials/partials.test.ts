@@ -121,6 +121,16 @@ for (const library of LIBRARIES) {
   });
 }
 
+Deno.test("partials: nothing is taken back where a validator changes a URL or a key", async () => {
+  const cases = [
+    ['{"a":" http://a.b "}', z.object({ a: z.url() }), z.object({ a: z.string().url().optional() })],
+    ['{"K":"x"}', z.record(z.string().toLowerCase(), z.string())],
+    ['{"K":"x"}', v.record(v.pipe(v.string(), v.toLowerCase()), v.string())],
+    ['{"__proto__":"x","prototype":"y"}', z.looseObject({}), v.record(v.string(), v.string())],
+  ] as const;
+  for (const [text, ...validators] of cases) for (const each of validators) await checkEveryCut(text, each);
+});
+
 Deno.test("partials: strings grow, and numbers, enums and tags wait until they are complete", async () => {
   const pieces = [
     '{"qty":1',

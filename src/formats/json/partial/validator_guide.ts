@@ -50,7 +50,8 @@ export function validatorGuide(validator: StandardSchema, untyped: Guide): Guide
 
   function membersOf({ parts, rest }: ContainerForm): Members {
     return (name) => {
-      const part = parts.get(name) ?? rest;
+      // Validators drop the keys that could reach a prototype.
+      const part = parts.get(name) ?? (/^(__proto__|prototype|constructor)$/.test(name) ? undefined : rest);
       return part && { name, guide: guideOf(part) };
     };
   }
