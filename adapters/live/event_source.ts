@@ -7,7 +7,7 @@ import { reportsError } from "../../src/framing/sse_line.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
 import { RecordStream } from "../../src/stream/record_stream.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
-import { sourceOf } from "../fetch/body.ts";
+import { type Carries, type ResponseLike, sourceOf } from "../fetch/body.ts";
 import {
   type Attempt,
   type Connection,
@@ -32,9 +32,12 @@ export interface EventSourceOptions<T> extends FeedOptions<T> {
   readonly body?: Exclude<BodyInit, ReadableStream>;
   /** The id of the last event that an earlier run dealt with. */
   readonly lastEventId?: string;
-  /** Sends the request in place of the global `fetch`: a service binding's, say. */
-  readonly fetch?: (request: Request) => Response | Promise<Response>;
+  /** Sends the request in place of the global `fetch`: a service binding's or an `hc` route's, say. */
+  readonly fetch?: (request: Request) => ResponseOf<T> | Promise<ResponseOf<T>>;
 }
+
+/** Any response, but of those from Hono's client only one whose records fit. */
+type ResponseOf<T> = ResponseLike & { readonly status: number & Carries<T> };
 
 /**
  * The records of a server-sent event stream, fetched with any method and headers. Nothing is requested until
@@ -120,7 +123,7 @@ class EventTransport<T> implements Transport {
   }
 }
 
-function eventsOf(response: Response, signal: AbortSignal): ByteSource {
+function eventsOf(response: ResponseLike, signal: AbortSignal): ByteSource {
   const source = sourceOf(response);
   // A `fetch` of the caller's own may pay no heed to the request's signal.
   if (signal.aborted) source.cancel();
@@ -129,14 +132,14 @@ function eventsOf(response: Response, signal: AbortSignal): ByteSource {
   return source;
 }
 
-function holdsEvents({ status, headers }: Response): boolean {
+function holdsEvents({ status, headers }: ResponseLike): boolean {
   return status === 204 ||
     mediaTypeOf(lastContentType(headers.get("content-type") ?? "")) === "text/event-stream";
 }
 
 /** Read as events, a login page or a JSON answer might be an empty stream that ended well. */
 async function wrongAnswer(
-  { body, bodyUsed, headers, status }: Response,
+  { body, bodyUsed, headers, status }: ResponseLike,
   attempt: Attempt,
 ): Promise<Disconnection> {
   const { error: { reason, bytes } } = await refusal({ body, bodyUsed, headers, status, ok: false }, attempt);
