@@ -6,8 +6,15 @@ import type { TypeLike } from "../../src/types/type_like.ts";
 
 /** A value that is still arriving: each field, at any depth, may be absent. */
 export type PartialValue<T> = T extends readonly (infer Element)[] ? PartialValue<Element>[]
-  : T extends Record<string, unknown> ? { [K in keyof T]?: PartialValue<T[K]> }
+  : T extends object ? IsData<T> extends true ? { [K in keyof T]?: PartialValue<T[K]> } : T
   : T;
+
+/** An interface is no `Record`, but unlike a date or a map it has no methods. */
+type IsData<T> = T extends Record<string, unknown> ? true
+  : {
+    [K in keyof T]: 0 extends 1 & T[K] ? never : T[K] extends CallableFunction ? K : never;
+  }[keyof T] extends undefined ? true
+  : false;
 
 /**
  * From the pieces of one JSON text, ever fuller values of the type. No value is taken back or changed: strings grow
@@ -18,44 +25,57 @@ export function partials<T>(
   texts: Iterable<string> | AsyncIterable<string> | ReadableStream<string>,
   type: TypeLike<T>,
 ): AsyncIterableIterator<PartialValue<T>, T> {
-  const json = new GrowingJson(type, DEFAULT_MAX_MESSAGE_BYTES);
-  const pieces = iteratorOf(texts);
-  let result: IteratorReturnResult<T> | undefined;
-  let waiting = 0;
-  let last: Promise<unknown>;
+  return new Partials(new GrowingJson(type, DEFAULT_MAX_MESSAGE_BYTES), iteratorOf(texts));
+}
 
-  async function stop(value?: T): Promise<IteratorReturnResult<T>> {
-    const wasReading = !result;
-    result ??= { done: true, value: value! };
-    if (wasReading) await pieces.return?.();
-    return result;
+/** A generator would take longer over each value than reading its piece does, and could not be stopped as it waits. */
+class Partials<T> implements AsyncIterableIterator<PartialValue<T>, T> {
+  readonly #json: GrowingJson<T>;
+  readonly #pieces: AsyncIterator<string> | Iterator<string>;
+  #result?: IteratorReturnResult<T>;
+  /** How many calls of `next` have not settled, and the last of them. */
+  #waiting = 0;
+  #last?: Promise<IteratorResult<PartialValue<T>, T>>;
+
+  constructor(json: GrowingJson<T>, pieces: AsyncIterator<string> | Iterator<string>) {
+    this.#json = json;
+    this.#pieces = pieces;
   }
 
-  async function step(): Promise<IteratorResult<PartialValue<T>, T>> {
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  next(): Promise<IteratorResult<PartialValue<T>, T>> {
+    return this.#last = this.#waiting++ ? this.#last!.catch(ignore).then(() => this.#step()) : this.#step();
+  }
+
+  async return(value?: T): Promise<IteratorReturnResult<T>> {
+    const wasReading = !this.#result;
+    this.#result ??= { done: true, value: value! };
+    if (wasReading) await this.#pieces.return?.();
+    return this.#result;
+  }
+
+  async #step(): Promise<IteratorResult<PartialValue<T>, T>> {
     try {
-      while (!result) {
-        const next = pieces.next();
+      while (!this.#result) {
+        const next = this.#pieces.next();
         const { done, value: piece } = "then" in next ? await next : next;
-        if (result) break;
-        if (done) result = { done, value: await json.end() };
-        const value = result ? result.value : json.add(piece);
+        if (this.#result) break;
+        const value = done ? await this.#end() : this.#json.add(piece);
         if (done || value !== undefined) return { done: false, value: value as PartialValue<T> };
       }
-      return result;
+      return this.#result;
     } catch (error) {
-      await stop().catch(ignore);
+      await this.return().catch(ignore);
       throw error;
     } finally {
-      waiting--;
+      this.#waiting--;
     }
   }
 
-  // A generator would take longer over each value than reading its piece does, and could not be stopped as it waits.
-  return {
-    next: () => last = waiting++ ? last.then(step, step) : step(),
-    return: async (value) => stop(await value),
-    [Symbol.asyncIterator]() {
-      return this;
-    },
-  };
+  async #end(): Promise<T> {
+    return (this.#result = { done: true, value: await this.#json.end() }).value;
+  }
 }

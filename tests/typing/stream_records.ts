@@ -8,6 +8,7 @@ import {
   fromWebSocket,
   JsonDeserializationSchema,
   partials,
+  type PartialValue,
   Types,
 } from "../../mod.ts";
 
@@ -39,6 +40,23 @@ else (await response.json()).code satisfies string;
 decode(response, new JsonDeserializationSchema(Types.POJO({ id: Types.STRING })));
 // @ts-expect-error: the route sends no such field.
 decode(response, new JsonDeserializationSchema(Types.POJO({ total: Types.INT })));
+
+const route = ({ headers, signal }: Request) => client.orders.$get({}, { init: { headers, signal } });
+fromEventSource(client.orders.$url(), schema, { fetch: route });
+fromEventSource(client.orders.$url(), schema, { fetch });
+// @ts-expect-error: the route sends no text.
+fromEventSource(client.orders.$url(), new JsonDeserializationSchema(Types.STRING), { fetch: route });
+
+interface Step {
+  text: string;
+  due?: Date;
+  labels: Map<string, number>;
+  next: Step[];
+}
+true satisfies Same<keyof PartialValue<Step>, keyof Step>;
+({ next: [{ due: new Date() }] }) satisfies PartialValue<Step>;
+true satisfies Same<PartialValue<Step>["labels" | "due"], Map<string, number> | Date | undefined>;
+true satisfies Same<PartialValue<[Uint8Array, Temporal.Instant]>, (Uint8Array | Temporal.Instant)[]>;
 
 for await (const order of partials(["{}"], Types.POJO({ lines: Types.LIST(Order) }))) {
   true satisfies Same<typeof order, { lines?: { id?: bigint; at?: Date }[] }>;

@@ -12,13 +12,18 @@ import { guideOf } from "./type_guide.ts";
  */
 const COPIES_A_CHARACTER = 2;
 const FREE_COPIES = 256;
+/** A string made of many short ones takes several times its length, and is slow to read at the end. */
+const PIECES_A_JOIN = 256;
 
 /** One JSON text that arrives in pieces. The builder shows its parts, and the decoder has the last word. */
 export class GrowingJson<T> {
   readonly #schema: JsonDeserializationSchema<T>;
   readonly #maxLength: number;
   #builder?: PartialBuilder;
-  #text = "";
+  /** The text so far is this and then the recent pieces. */
+  #joined = "";
+  readonly #recent: string[] = [];
+  #length = 0;
   #paid = FREE_COPIES;
 
   constructor(type: TypeLike<T>, maxLength: number) {
@@ -31,8 +36,11 @@ export class GrowingJson<T> {
   add(piece: string): unknown {
     if (typeof piece !== "string") throw new TypeError(`Expected a piece of text, got ${typeof piece}`);
     const builder = this.#builder;
-    this.#text += piece;
-    if (this.#text.length > this.#maxLength || (builder?.count ?? 0) * ENTRY > DEFAULT_MAX_DECODED_BYTES) {
+    if (this.#recent.push(piece) === PIECES_A_JOIN) this.#text();
+    if (
+      (this.#length += piece.length) > this.#maxLength ||
+      (builder?.count ?? 0) * ENTRY > DEFAULT_MAX_DECODED_BYTES
+    ) {
       throw new DeserializationError("too_large", "the JSON is past the default limits of a message");
     }
     try {
@@ -50,7 +58,7 @@ export class GrowingJson<T> {
 
   /** The whole value, checked. */
   async end(): Promise<T> {
-    const text = this.#text;
+    const text = this.#text();
     this.#builder = undefined;
     // Half a character at the very end is a cut, and anywhere else would be replaced.
     if (!text.isWellFormed() && !text.slice(0, -1).isWellFormed()) {
@@ -66,10 +74,14 @@ export class GrowingJson<T> {
     return records[0];
   }
 
+  #text(): string {
+    return this.#joined += this.#recent.splice(0).join("");
+  }
+
   /** The decoder says what is wrong with the syntax, unless it needs more of the text for that. */
   #throwIfMalformed(): void {
     try {
-      this.#schema.deserialize(encodeUtf8(this.#text));
+      this.#schema.deserialize(encodeUtf8(this.#text()));
     } catch (error) {
       if (error instanceof DeserializationError && error.code === "malformed" && !error.incomplete) {
         throw error;

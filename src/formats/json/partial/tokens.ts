@@ -55,6 +55,7 @@ export class GrowingString {
         i++;
         continue;
       }
+      if (i + 1 === source.length) break;
       const letter = source.charCodeAt(i + 1);
       const next = i + (letter === LETTER_U ? 6 : 2);
       if (next > source.length) break;
