@@ -87,12 +87,12 @@ export class TableSurvey {
         : undefined;
     };
     // A column that stays text proves nothing to the reader, and others may have leant on it.
-    for (let before; provedAt !== before;) {
-      before = provedAt;
-      provedAt = provers.filter((readings) => !staysText(choose(readings)))
+    for (;;) {
+      const earliest = provers.filter((readings) => !staysText(choose(readings)))
         .reduce((at, { proofAt }) => Math.min(at, proofAt!), Infinity);
+      if (earliest === provedAt) return choose;
+      provedAt = earliest;
     }
-    return choose;
   }
 }
 
