@@ -3,6 +3,7 @@ import { DeserializationError } from "../../src/errors.ts";
 import { ByteArraySchema } from "../../src/formats/bytes/schema.ts";
 import { Framing } from "../../src/framing/framing.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
+import { checkOptions } from "../../src/stream/options.ts";
 import { ignore } from "../../src/stream/source.ts";
 import { decode } from "../fetch/decode.ts";
 import { keepAlive } from "./keep_alive.ts";
@@ -39,18 +40,26 @@ export async function relay<T>(
   schema: DeserializationSchema<T>,
   options: RelayOptions<NoInfer<T>> = {},
 ): Promise<Response> {
+  const answer = Promise.resolve(upstream);
+  const discardAnswer = () => void answer.then(({ body }) => body?.cancel()).catch(ignore);
+  try {
+    checkOptions(options);
+  } catch (error) {
+    discardAnswer();
+    throw error;
+  }
+
   const { onEnd = logFailure } = options;
   const { promise: ended, resolve: finish } = Promise.withResolvers<Omit<RelayEnd, "status">>();
   let response: Response | undefined;
   // From the start, since the client may leave before the upstream answers.
   keepAlive(c, ended.then((end) => onEnd({ ...end, status: response?.status })).catch(console.error));
 
-  const answer = Promise.resolve(upstream);
   try {
     response = await within(answer, options);
     if (OUR_REFUSALS.includes(response.status)) await throwRefusal(response);
   } catch (error) {
-    answer.then(({ body }) => body?.cancel()).catch(ignore);
+    discardAnswer();
     const failure = { outcome: response ? "refused" : "failed", error } as const;
     const end = clientCaused(c, error) ? { outcome: "left" } as const : failure;
     finish({ ...end, stats: NO_STATS });
