@@ -87,10 +87,10 @@ function watching<T>(
       return driver.interrupted;
     },
     async read() {
-      // The reader has finished with the last records.
-      share.records(0);
+      share.askedForMore();
       try {
         const batch = await abort.listenDuring(() => driver.read());
+        share.replaced();
         if (batch) return batch;
         const late = driver.ended || driver.interrupted ? undefined : lateFailure?.();
         if (late) throw late.error;

@@ -12,8 +12,8 @@ export interface MemoryBudget {
   readonly usedBytes: number;
 }
 
-/** What a stream keeps in memory. */
-export type Use = "buffer" | "records" | "queue" | "windows";
+/** What a stream keeps in memory. `given` is the records that a handler has had, and may still refer to. */
+export type Use = "buffer" | "records" | "given" | "queue" | "windows";
 
 /** This much of each use is granted however full the budget is, so that small streams go on. */
 const SMALL_BYTES = 512 * 1024;
@@ -23,6 +23,8 @@ const CROWDED_SMALL_BYTES = 160 * 1024;
 const INPUT_FRACTION = 3 / 4;
 /** While the others hold no more than this, a stream is held only to its own limits. */
 const ALONE_FRACTION = 1 / 8;
+/** Even so, heavy records that its handler still has, and the next ones, may together weigh only this much. */
+const PAIR_FRACTION = 5 / 4;
 
 /** workerd does not let one request resolve another's promise, so a stream that waits for room looks again. */
 const WAIT = { stepMs: 20, steps: 100 };
@@ -69,7 +71,7 @@ export function refusalCount(): number {
 export class Share implements MemoryAccount {
   lapsesAt = 0;
   readonly #timers: boolean;
-  readonly #held: Record<Use, number> = { buffer: 0, records: 0, queue: 0, windows: 0 };
+  readonly #held: Record<Use, number> = { buffer: 0, records: 0, given: 0, queue: 0, windows: 0 };
   #renewal?: ReturnType<typeof setInterval>;
   #closed = false;
 
@@ -79,13 +81,14 @@ export class Share implements MemoryAccount {
   }
 
   get bytes(): number {
-    const { buffer, records, queue, windows } = this.#held;
-    return buffer + records + queue + windows;
+    const { buffer, records, given, queue, windows } = this.#held;
+    return buffer + records + given + queue + windows;
   }
 
-  /** Whether it holds more input than any stream may have for the asking. */
+  /** Whether it holds, while it waits for its sender, more than any stream may have for the asking. */
   get isLarge(): boolean {
-    return Math.max(this.#held.buffer, this.#held.windows) > SMALL_BYTES;
+    return Math.max(this.#held.buffer, this.#held.windows) > SMALL_BYTES ||
+      this.#held.given > maxBytes / 32;
   }
 
   /** Records what is held already. */
@@ -128,9 +131,22 @@ export class Share implements MemoryAccount {
   /** How much the stream's next records may weigh. */
   room(): number {
     dropLapsed();
-    const { buffer, records } = this.#held;
-    if (usedBytes - buffer - records <= maxBytes * ALONE_FRACTION) return Infinity;
-    return Math.max(smallAmount(), maxBytes - usedBytes + records);
+    const { buffer, records, given } = this.#held;
+    const little = maxBytes * ALONE_FRACTION;
+    if (usedBytes - buffer - records - given > little) {
+      return Math.max(smallAmount(), maxBytes - usedBytes + records);
+    }
+    return given > little ? Math.max(smallAmount(), maxBytes * PAIR_FRACTION - given) : Infinity;
+  }
+
+  /** A handler asks for more. Its loop's variable holds the last records until `replaced` says that it has others. */
+  askedForMore(): void {
+    this.hold("given", this.#held.records);
+    this.hold("records", 0);
+  }
+
+  replaced(): void {
+    this.hold("given", 0);
   }
 
   /** The error for a stream that is turned away. */

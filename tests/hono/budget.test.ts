@@ -2,8 +2,8 @@
 import { assert, assertEquals, assertStringIncludes, assertThrows } from "@std/assert";
 import { Hono } from "hono";
 import zlib from "node:zlib";
-import { ingest, type IngestOptions, memoryBudget } from "../../adapters/hono/mod.ts";
-import { Framing, SimpleStringSchema } from "../../mod.ts";
+import { deserializer, ingest, type IngestOptions, memoryBudget } from "../../adapters/hono/mod.ts";
+import { Framing, JsonDeserializationSchema, SimpleStringSchema, Types } from "../../mod.ts";
 import { bytes, type Chunk, concat, sleep } from "../support/streams.ts";
 
 const MIB = 1 << 20;
@@ -117,6 +117,21 @@ besideHoarder(
     assertStringIncludes((await hoarder.answer).detail, "memory that others need");
   },
 );
+
+Deno.test("the records that a handler's loop has had are counted until it gets the next", async () => {
+  const app = new Hono().post("/", deserializer(new JsonDeserializationSchema(Types.GENERIC)), async (c) => {
+    let count = 0;
+    for await (const _ of c.var.records) count++;
+    return c.json(count);
+  });
+  const { readable, writable } = new TransformStream<Uint8Array>();
+  const writer = writable.getWriter();
+  const answer = app.request("/", { method: "POST", body: readable });
+  for (const chunk of [`{"a":[${"{},".repeat(100_000)}{}]}\n`, "\n", "\n"]) await writer.write(bytes(chunk));
+  const held = memoryBudget.usedBytes;
+  await writer.close();
+  assertEquals([held > 4 * MIB, await (await answer).json(), memoryBudget.usedBytes], [true, 1, 0]);
+});
 
 Deno.test("a budget must be a number above zero", () => {
   for (const wrong of [0, NaN, undefined]) {

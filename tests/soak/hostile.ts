@@ -67,6 +67,8 @@ export const HOARDERS: Record<string, Hostile> = {
   "a stall with a full zstd window": stalling([200], zlib.zstdCompressSync(shortLines, zstdOptions), "zstd"),
   "a heavy message for a slow sink": posting("held", [200], heavy),
   "a heavy message for a slow handler": posting("own", [200], heavy),
+  "heavy messages in a row for a handler": posting("own", [200], concat(heavy, heavy, heavy)),
+  "heavy messages in a row for a sink": posting("held", [200], concat(heavy, heavy, heavy)),
   "a socket 15 MB ahead of its sink": {
     answers: [1000],
     async send(url, released) {
