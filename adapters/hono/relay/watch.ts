@@ -123,13 +123,11 @@ class Watch<T> implements ByteSource {
   /** A model that was not asked to stream answers with JSON, and some servers label their events as that. */
   async #lookAtJson(): Promise<void> {
     const { signal } = this.#options;
-    let first;
-    do this.#peeked = await this.#stopIfFails(
-      "upstream",
-      () => within(this.#passage.pass(), { signal }),
-    ); while (
-      this.#peeked && (first = this.#peeked.find((byte) => !isSpace(byte))) === undefined
-    );
+    const pass = () => within(this.#passage.pass(), { signal });
+    let first: number | undefined;
+    while (first === undefined && (this.#peeked = await this.#stopIfFails("upstream", pass))) {
+      first = this.#peeked.find((byte) => !isSpace(byte));
+    }
     this.#opensObject = first === OPEN_BRACE;
     if (!this.#readsEvents || (first !== OPEN_BRACE && first !== OPEN_BRACKET)) return;
     this.#driver.cancel();
