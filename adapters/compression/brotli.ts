@@ -1,12 +1,13 @@
 import zlib from "node:zlib";
 import { DeserializationError } from "../../src/errors.ts";
 import { isWorkerd } from "../runtime/detect.ts";
-import { PIECE_BYTES, readAll } from "./engine.ts";
+import { readAll } from "./engine.ts";
 import type { CompressedInput } from "./input.ts";
 import type { Window } from "./window.ts";
 
 /** The first seven bits of "large window" brotli, which may ask for a gigabyte. RFC 7932 stops at 16 MiB. */
 const LARGE_WINDOW = 0x11;
+const SMALL_OUTPUT_BYTES = 512 * 1024;
 
 export async function* brotli(input: CompressedInput, window: Window): AsyncGenerator<Uint8Array> {
   const [first] = await input.need();
@@ -15,11 +16,25 @@ export async function* brotli(input: CompressedInput, window: Window): AsyncGene
   }
   const windowBytes = 2 ** (first & 1 ? 17 + (first >> 1 & 7) : 16);
   let made = 0;
-  for await (const piece of readAll(createBrotliStream, input)) {
-    // The engine fills as much of its window as the input allows before it gives out a first piece.
-    if ((made += piece.length) >= PIECE_BYTES) window.holds?.(windowBytes);
-    yield piece;
-  }
+  // The engine fills as much of its window as a chunk allows before it gives out a first piece. So only taking all
+  // of that chunk's output shows that it has filled little.
+  yield* readAll(createBrotliStream, input, async function* (pieces) {
+    const taken = [];
+    try {
+      for await (const piece of pieces) {
+        taken.push(piece);
+        if ((made += piece.length) <= SMALL_OUTPUT_BYTES) continue;
+        window.holds?.(windowBytes);
+        yield* taken.splice(0);
+      }
+    } catch (error) {
+      // A refused window must be freed at once, but damage comes after the good bytes.
+      if (made <= SMALL_OUTPUT_BYTES) yield* taken;
+      throw error;
+    }
+    if (made <= SMALL_OUTPUT_BYTES) window.holds?.(made);
+    yield* taken;
+  });
 }
 
 /**

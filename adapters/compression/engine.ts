@@ -3,7 +3,7 @@ import type { Zlib } from "node:zlib";
 import { messageOf } from "../../src/errors.ts";
 import type { CompressedInput } from "./input.ts";
 
-export const PIECE_BYTES = 64 * 1024;
+const PIECE_BYTES = 64 * 1024;
 
 /**
  * A `node:zlib` stream that fails discards the output it has queued. With a high-water mark of one byte it
@@ -81,13 +81,17 @@ export class Engine {
   }
 }
 
-/** Decompresses a stream that has no trailer, and must be all that the input holds. */
-export async function* readAll(create: CreateStream, input: CompressedInput): AsyncGenerator<Uint8Array> {
+/** Decompresses a stream that has no trailer, and must be all that the input holds. `each` sees each chunk's output. */
+export async function* readAll(
+  create: CreateStream,
+  input: CompressedInput,
+  each = (pieces: AsyncGenerator<Uint8Array>) => pieces,
+): AsyncGenerator<Uint8Array> {
   const engine = new Engine(create, input);
   try {
     for (let bytes; (bytes = await input.peek()).length;) {
       if (engine.finished) throw input.foreign();
-      yield* engine.read(bytes.length);
+      yield* each(engine.read(bytes.length));
     }
     if (!await engine.isComplete()) throw input.truncated();
   } finally {

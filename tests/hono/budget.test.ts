@@ -60,7 +60,7 @@ besideHoarder("small streams go on in every encoding while the budget is full", 
   const bodies = {
     identity: body.repeat(100),
     gzip: zlib.gzipSync(body.repeat(100)),
-    br: zlib.brotliCompressSync(body),
+    br: zlib.brotliCompressSync(body.repeat(10)),
     zstd: zlib.zstdCompressSync(body),
   };
   for (const [encoding, sent] of Object.entries(bodies)) {
