@@ -141,7 +141,7 @@ for (const runtime of RUNTIMES) {
       import { growingRecipes } from "recipe";
       export default { fetch: async (request) => Response.json(await Array.fromAsync(growingRecipes(new Response(request.body)))) };`,
     );
-    const deltas = ['{"ti', 'tle":"Pan', 'cakes","steps":[', '"Mix"]}'].map((content) =>
+    const deltas = ['{"ti', 'tle":"Pan', 'cakes","steps":[', '"Mix ', 2, '"]}'].map((content) =>
       chatChunk({ content })
     );
     const body = [...deltas, event(null), ...CHAT.slice(-2)].join("");
@@ -149,7 +149,9 @@ for (const runtime of RUNTIMES) {
       {},
       { title: "Pan" },
       { title: "Pancakes", steps: [] },
-      { title: "Pancakes", steps: ["Mix"] },
+      { title: "Pancakes", steps: ["Mix "] },
+      { title: "Pancakes", steps: ["Mix 2"] },
+      { title: "Pancakes", steps: ["Mix 2"] },
     ]);
   });
 
