@@ -47,7 +47,10 @@ export class GeneratedCode {
       this.#functions.values(),
       ({ name, parameters, body }) => `function ${name}(${parameters}) { ${body()} }\n`,
     );
-    const constants = `const [${[...this.#constants.values()]}] = values;`;
+    // Destructuring would compile to far more code.
+    const constants = Array.from(this.#constants.values(), (name, n) => `const ${name} = values[${n}];`).join(
+      "",
+    );
     try {
       const source = `"use strict"; // ${programs++}\n${constants}${functions.join("")}return ${main};`;
       return new Function("values", source)([...this.#constants.keys()]);

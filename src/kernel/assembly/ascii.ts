@@ -1,22 +1,26 @@
+import { ZERO } from "../../bytes/ascii.ts";
+
+export {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  CR,
+  DOT,
+  LF,
+  MINUS,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  PLUS,
+  QUOTE,
+  SPACE,
+  TAB,
+  ZERO,
+} from "../../bytes/ascii.ts";
 export const BACKSPACE = 0x08;
-export const TAB = 0x09;
-export const LF = 0x0a;
 export const FORM_FEED = 0x0c;
-export const CR = 0x0d;
-export const SPACE = 0x20;
-export const QUOTE = 0x22;
-export const PLUS = 0x2b;
-export const COMMA = 0x2c;
-export const MINUS = 0x2d;
-export const DOT = 0x2e;
 export const SLASH = 0x2f;
-export const ZERO = 0x30;
-export const COLON = 0x3a;
-export const OPEN_BRACKET = 0x5b;
-export const BACKSLASH = 0x5c;
-export const CLOSE_BRACKET = 0x5d;
-export const OPEN_BRACE = 0x7b;
-export const CLOSE_BRACE = 0x7d;
 export const LETTER_A = 0x61;
 export const LETTER_B = 0x62;
 export const LETTER_E = 0x65;

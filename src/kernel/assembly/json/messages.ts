@@ -1,21 +1,9 @@
 // The JSON kernel's entry: finds the messages in a slice, and reads each onto the tape.
 import { ALONE, ELEMENTS, EVENTS, LINES, OBJECTS } from "../../../framing/layouts.ts";
-import {
-  INPUT,
-  MESSAGE_END,
-  MESSAGE_LINE,
-  MESSAGE_NEXT,
-  MESSAGE_NEXT_LINE,
-  MESSAGE_OFFSET,
-  MESSAGE_SLOTS,
-  MESSAGE_START,
-  MESSAGE_TEXT,
-  MESSAGE_WORDS,
-  MESSAGES,
-  SLOT_BYTES,
-} from "../../layout.ts";
+import { INPUT, MESSAGE_END, MESSAGE_WORDS, MESSAGES } from "../../layout.ts";
 import { COMMA, CR, LF, OPEN_BRACE } from "../ascii.ts";
-import { byteAt, clearTape, closePools, GIVE_UP, narrowTop, tapeTop, wideTop } from "../tape.ts";
+import { closeEntry, openEntry } from "../entries.ts";
+import { byteAt, clearTape, closePools, GIVE_UP } from "../tape.ts";
 import { readEvent } from "./events.ts";
 import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
 import { readContainer } from "./values.ts";
@@ -32,16 +20,10 @@ export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i
     // At the top level, a framer may want to step into an array.
     if (layout == OBJECTS && byteAt(i) != OPEN_BRACE) break;
     const message = MESSAGES + count * 4 * MESSAGE_WORDS;
-    const tapeBefore = tapeTop;
-    const textBefore = narrowTop + wideTop;
-    store<i32>(message, i - INPUT, 4 * MESSAGE_OFFSET);
-    store<i32>(message, lineFeeds, 4 * MESSAGE_LINE);
+    openEntry(message, i, i, lineFeeds);
     const next = layout == EVENTS ? readEvent(i, root, message) : readMessage(i, root, message, layout);
     if (!next || next - i > maxBytes || (layout == ALONE && next < INPUT + length)) break;
-    store<i32>(message, next - INPUT, 4 * MESSAGE_NEXT);
-    store<i32>(message, lineFeeds, 4 * MESSAGE_NEXT_LINE);
-    store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, 4 * MESSAGE_SLOTS);
-    store<i32>(message, narrowTop + wideTop - textBefore, 4 * MESSAGE_TEXT);
+    closeEntry(message, INPUT + load<i32>(message, 4 * MESSAGE_END), next, lineFeeds);
     i = next;
   }
   closePools();
@@ -52,7 +34,6 @@ function readMessage(start: i32, root: i32, message: i32, layout: i32): i32 {
   let i = readContainer(skipSpace(start), root, message, 0);
   if (i <= GIVE_UP) return GIVE_UP;
   if (layout <= LINES) i = skipSpace(i);
-  store<i32>(message, start - INPUT, 4 * MESSAGE_START);
   store<i32>(message, i - INPUT - <i32> (layout == LINES && byteAt(i - 1) == CR), 4 * MESSAGE_END);
   if (layout != LINES) return i;
   if (byteAt(i) != LF) return GIVE_UP;
