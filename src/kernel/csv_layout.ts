@@ -1,6 +1,6 @@
 // The CSV kernel's table, drawn once for both sides. It describes one file.
 //
-//   table:   the dialect | the habits so far | the row's width | the texts that may be null | its columns
+//   table:   the dialect | the habits so far | the row's width | the texts that may be null | openings | columns
 //   column:  kind | slot | limit (a double) | choices | bare empty | quoted empty | proves | scale
 //
 // A row is a RECORD or a LIST. A RAW cell's first word is the index of a further slot, which has where the cell's
@@ -18,14 +18,16 @@ export const ROW_UNPROVED = 24;
 /** How many cells a row must have, and how many it may. */
 export const ROW_LEAST = 28;
 export const ROW_MOST = 32;
-/** How many fields the record has; or 0 if it is a list, whose cells all go by the one column. */
+/** How many fields the record has, or 0 if it is a list. */
 export const ROW_FIELDS = 36;
 /** A CHOICE node of the texts that may be null, and a bit for each of their lengths. */
 export const ROW_NULLS = 40;
 export const ROW_NULL_LENGTHS = 44;
-/** Any cell after these columns is passed over. */
+/** Any further cell goes by the last of them. */
 export const ROW_COLUMN_COUNT = 48;
-export const ROW_COLUMNS = 56;
+/** For each first byte of a title or a label of totals, in lower case, a bit for each second one. */
+export const ROW_OPENINGS = 56;
+export const ROW_COLUMNS = ROW_OPENINGS + 4 * 256;
 
 /** How far the field's slot lies from the record's first. */
 export const COLUMN_SLOT = 4;
@@ -61,6 +63,6 @@ export const FLAG_BITS = 3;
 /** Wider than any spreadsheet, and small enough that a row of bare delimiters costs little memory. */
 export const MAX_COLUMNS = 100_000;
 
-/** In a row's entry: where the text of its first cell starts, and that of the first which has any. */
+/** In a row's entry: where the text of its first cell starts, or -1 if it has none of the openings; and its first text. */
 export const MESSAGE_FIRST_CELL = 8;
 export const MESSAGE_FIRST_TEXT = 9;

@@ -23,12 +23,13 @@ import {
   ROW_MOST,
   ROW_NULL_LENGTHS,
   ROW_NULLS,
+  ROW_OPENINGS,
   ROW_QUOTE,
   ROW_TRIMS,
   ROW_UNPROVED,
 } from "../../kernel/csv_layout.ts";
 import { ABSENT, CHOICE, NULL, OPAQUE, RAW, SLOT_BYTES, TEXT } from "../../kernel/layout.ts";
-import { doubles } from "../../kernel/memory.ts";
+import { doubles, words } from "../../kernel/memory.ts";
 import { slotOf } from "../../kernel/slots.ts";
 import { nodeOf, type Nodes, setWord, take, writeTable } from "../../kernel/table.ts";
 import { isScalar } from "../../types/kinds.ts";
@@ -38,6 +39,7 @@ import { unwrap } from "../../types/wrappers.ts";
 import { NONE } from "./dialect.ts";
 import type { FieldReader } from "./row_reader.ts";
 import { NO_CELL, type Table } from "./table.ts";
+import { TOTALS_OPENINGS } from "./totals.ts";
 
 const AS_TEXT: Shape = { kind: "STRING" };
 const ALWAYS_RAW: Shape = { kind: "VOID" };
@@ -68,8 +70,13 @@ export function columnsOf(table: Table): () => number {
 function writeRow({ dialect, layout }: Table, nodes: Nodes): number {
   const { least, most, rest } = layout;
   const [readers, positions] = rest ? [[rest], [0]] : [layout.readers, layout.positions];
-  const count = positions.reduce((count, cell) => cell === NO_CELL ? count : Math.max(count, cell + 1), 0);
+  const width = positions.reduce((width, cell) => cell === NO_CELL ? width : Math.max(width, cell + 1), 0);
+  // A record has a last column that no field reads.
+  const count = rest ? 1 : width + 1;
   const row = take(ROW_COLUMNS + count * COLUMN_BYTES);
+  const openings = (row + ROW_OPENINGS) / 4;
+  if (layout.again) words.set(layout.again.openings, openings);
+  for (const pair of TOTALS_OPENINGS) words[openings + pair.charCodeAt(0)] |= 1 << pair.charCodeAt(1);
   setWord(row + ROW_DELIMITER, dialect.delimiter);
   setWord(row + ROW_QUOTE, dialect.quote);
   setWord(row + ROW_COMMENT, dialect.comment);

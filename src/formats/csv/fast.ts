@@ -1,4 +1,5 @@
 // Joins the CSV kernel to a stream's framer.
+import { MINUS, PLUS } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { LineCounter } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
@@ -16,6 +17,8 @@ import { KERNEL_BYTES } from "./kernel_bytes.ts";
 import { NO_CELL, type Table } from "./table.ts";
 import { beginsLikeTotals } from "./totals.ts";
 
+/** The kernel would take these for part of a number. */
+const SIGNS = [MINUS, PLUS];
 const kernel = /* @__PURE__ */ compileKernel(KERNEL_BYTES);
 
 /** Returns `undefined` where Wasm is refused. */
@@ -38,8 +41,12 @@ class RowPlan {
 
   /** Whether the row's first bytes show that it is no header and no row of totals. The kernel takes no gap. */
   isSurelyRecord(entry: number): boolean {
-    return !beginsLikeTotals(this.input, inBuffer(words[entry + MESSAGE_FIRST_TEXT])) &&
-      !this.again?.mayBeTitle(this.input, inBuffer(words[entry + MESSAGE_FIRST_CELL]));
+    return words[entry + MESSAGE_FIRST_CELL] < 0 || !this.#mayBeOther(entry);
+  }
+
+  #mayBeOther(entry: number): boolean | undefined {
+    return beginsLikeTotals(this.input, inBuffer(words[entry + MESSAGE_FIRST_TEXT])) ||
+      this.again?.mayBeTitle(this.input, inBuffer(words[entry + MESSAGE_FIRST_CELL]));
   }
 
   readonly assemble: Assemble = (entry) => this.isSurelyRecord(entry) ? this.record(entry) : undefined;
@@ -64,6 +71,7 @@ export class RowFinder extends TapeFinder {
     const { dialect, layout } = table;
     const cells = layout.positions.filter((cell) => cell !== NO_CELL);
     const suits = dialect.escape === NONE && dialect.encoding.step === 1 &&
+      !SIGNS.includes(dialect.delimiter) && !SIGNS.includes(dialect.quote) &&
       new Set(cells).size === cells.length;
     const record = suits && layout.assembler?.();
     if (record) Object.assign(this.#plan, { table: columnsOf(table), input, record, again: layout.again });

@@ -18,7 +18,7 @@ export class HeaderAgain {
   readonly #opensWithQuote: boolean;
   readonly #dialect: Dialect;
   /** For each first byte, a bit for each second one. */
-  readonly #openings = new Int32Array(256);
+  readonly openings = new Int32Array(256);
   /** Of the titles' bytes, so that a usual row is ruled out before any text is made of it. */
   readonly #hashes = new Set<number>();
 
@@ -33,7 +33,7 @@ export class HeaderAgain {
       const start = header.spans[cell * SPAN];
       const { bytes } = header.buffer;
       const second = /^[a-z]{2}/i.test(titles[cell]) ? 1 << (bytes[start + 1] & 31) : -1;
-      this.#openings[bytes[start] | 0x20] |= second;
+      this.openings[bytes[start] | 0x20] |= second;
       this.#hashes.add(this.#hash(header.buffer, start));
     }
   }
@@ -41,7 +41,7 @@ export class HeaderAgain {
   /** Hot code: whether the cell whose text begins at `start` may be one of the titles. */
   mayBeTitle(buffer: ByteBuffer, start: number): boolean {
     const { bytes } = buffer;
-    return (this.#openings[bytes[start] | 0x20] >>> bytes[start + 1] & 1) === 1 &&
+    return (this.openings[bytes[start] | 0x20] >>> bytes[start + 1] & 1) === 1 &&
       this.#hashes.has(this.#hash(buffer, start));
   }
 

@@ -2,7 +2,7 @@
 import { type Assemble, listAssembler, recordAssembler, scalarAssembler } from "../../kernel/assembler.ts";
 import { FLAG_BITS, QUOTED } from "../../kernel/csv_layout.ts";
 import { NULL, RAW } from "../../kernel/layout.ts";
-import { words } from "../../kernel/memory.ts";
+import * as memory from "../../kernel/memory.ts";
 import { frameOnTape, inBuffer } from "../../kernel/tape_reader.ts";
 import { readIsoTime, type TimeForm } from "../../text/iso_times.ts";
 import { Mismatch } from "../../types/mismatch.ts";
@@ -23,6 +23,7 @@ export function rowAssembler(
   readers: readonly FieldReader[],
 ): Assemble | undefined {
   if (readers.length === 0) return;
+  const { words } = memory;
   if (!shape) {
     const cell = cellAssembler(readers[0]);
     // A test's answer of `undefined` would be taken for giving up, and it would be asked again.
@@ -45,7 +46,9 @@ export function cellsAssembler(shape: CollectionShape, reader: FieldReader): Ass
 /** It throws what is wrong, so that no later cell is read. */
 function cellAssembler(reader: FieldReader, key?: string | number): Assemble {
   const read = cellReader(reader);
-  return (at) => orRefuse(read(at), key);
+  const { words } = memory;
+  const { isRefined } = reader;
+  return (at) => words[at + 1] === NULL && !isRefined ? null : orRefuse(read(at), key);
 }
 
 function orRefuse(value: unknown, key?: string | number): unknown {
@@ -54,6 +57,7 @@ function orRefuse(value: unknown, key?: string | number): unknown {
 }
 
 function cellReader(reader: FieldReader): Assemble {
+  const { words } = memory;
   const raw = rawReader(reader);
   const { finish, isRefined } = reader;
   const marked: Assemble = (at) =>
@@ -67,6 +71,7 @@ function cellReader(reader: FieldReader): Assemble {
 
 /** Reads the cell whose place and flags are in the slot at `span`. */
 function rawReader(reader: FieldReader): (span: number) => unknown {
+  const { words } = memory;
   const { kind } = unwrap(reader.type).shape;
   const mayBeIso = ISO_FORMS.includes(kind) && !reader.nulls.some((text) => /^\d/.test(text));
   return (span) => {

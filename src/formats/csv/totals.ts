@@ -9,6 +9,9 @@ const LABEL =
 const MAY_BE_NAME = /^\p{L}{3,7}$/u;
 const LONGEST_LABEL_BYTES = 40;
 
+/** The first two letters of every label. */
+export const TOTALS_OPENINGS = ["to", "su", "so", "gr", "ge", "ei"];
+
 /** Hot code: rules most rows out by the first four bytes of their text. */
 export function beginsLikeTotals({ view }: ByteBuffer, start: number): boolean {
   const word = view.getInt32(start) | 0x20202020;

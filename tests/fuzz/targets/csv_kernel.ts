@@ -44,7 +44,7 @@ const DIALECTS: [CsvReadingOptions, string, string, string][] = [
   [{}, ",", "\n", "."],
   [{}, ";", "\r\n", ","],
   [{ trim: true, comment: "#", nullLiteral: ["NA", "-9", "2026-01-31"] }, " \t ", "\r", "."],
-  [{ encoding: "windows-1252", delimiter: "-", decimalMark: "." }, "-", "\n", "."],
+  [{ encoding: "windows-1252", delimiter: ".", decimalMark: "." }, ".", "\n", "."],
 ];
 
 const RECORDS: [string, TypeInformation, string][] = [

@@ -1,7 +1,6 @@
 // A cell's value, in its usual spelling. That teaches nothing about the file, and any other is left RAW.
 import {
   COLUMN_CHOICES,
-  COLUMN_EMPTY,
   COLUMN_PROVES,
   DECIMAL,
   ESCAPED,
@@ -12,65 +11,37 @@ import {
   QUOTED,
   ROW_IS_UTF8,
   ROW_MARK,
-  ROW_NULL_LENGTHS,
-  ROW_NULLS,
   ROW_QUOTE,
   ROW_UNPROVED,
 } from "../../csv_layout.ts";
-import { CHOICE, FLAG, FLOAT, INPUT, RAW, TEXT } from "../../layout.ts";
+import { CHOICE, FLAG, INPUT, RAW, TEXT } from "../../layout.ts";
 import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE } from "../ascii.ts";
 import { findName, positionOf } from "../names.ts";
-import { byteAt, keepNarrow, keepWide, setSlot, takeSlots, wideTop } from "../tape.ts";
+import { byteAt, keepWide, setSlot, takeSlots, wideTop } from "../tape.ts";
 import { widenText } from "./wide_text.ts";
-import { readDecimal, readNumber } from "./numbers.ts";
+import { readDecimal } from "./numbers.ts";
 
 // As little-endian integers.
 const TRUE_WORD = 0x65757274;
 const FALS_WORD = 0x736c6166;
 const BYTE_ORDER_MARK = 0xfeff;
 
-/** `copied` is where the cell's copy in the narrow pool ends. Returns false to leave the whole row. */
-// @inline
-export function readCell(
-  table: i32,
-  column: i32,
-  slot: i32,
-  start: i32,
-  end: i32,
-  flags: i32,
-  copied: i32,
-): bool {
+/** For any cell but a usual number or ASCII text. Returns false to leave the whole row. */
+export function readCell(table: i32, column: i32, slot: i32, start: i32, end: i32, flags: i32): bool {
   const kind = load<i32>(column);
-  if (start == end) {
-    const marker = load<i32>(column + 4 * (flags & QUOTED), COLUMN_EMPTY);
-    setSlot(slot, 0, marker);
-    if (marker != RAW) return true;
-  } else if (mayBeNull(table, start, end)) {
-    if (!(load<i32>(column, COLUMN_PROVES) & IN_ANY_SPELLING)) return leaveRaw(slot, start, end, flags);
-  } else {
-    if (kind == TEXT && !(flags & NOT_ASCII)) {
-      keepNarrow(slot, copied);
-      return true;
-    }
-    if (flags & (ESCAPED | NOT_ASCII)) {
-      if (load<i32>(table, ROW_IS_UTF8) && readRichCell(table, column, slot, start, end, flags)) return true;
-    } else if (kind == DECIMAL) {
-      if (readDecimal(start, end, load<i32>(table, ROW_MARK), column, slot)) return true;
-    } else if (kind <= FLOAT) {
-      if (readNumber(start, end, load<i32>(table, ROW_MARK), column, slot)) return true;
-    } else if (
-      kind == FLAG ? readFlag(start, end, slot) : kind == CHOICE && readChoice(start, end, column, slot)
-    ) {
-      return true;
-    }
-  }
-  return !mayProve(table, column, start, end, flags) && leaveRaw(slot, start, end, flags);
+  let isRead = false;
+  if (flags > QUOTED) {
+    isRead = load<i32>(table, ROW_IS_UTF8) != 0 && readRichCell(table, column, slot, start, end, flags);
+  } else if (kind == FLAG) isRead = readFlag(start, end, slot);
+  else if (kind == CHOICE) isRead = readChoice(start, end, column, slot);
+  else if (kind == DECIMAL) isRead = readDecimal(start, end, load<i32>(table, ROW_MARK), column, slot);
+  return isRead || (!mayProve(table, column, start, end, flags) && leaveRaw(slot, start, end, flags));
 }
 
-// @inline
-function mayBeNull(table: i32, start: i32, end: i32): bool {
-  return ((load<i32>(table, ROW_NULL_LENGTHS) >> (end - start)) & 1) != 0 &&
-    findName(load<i32>(table, ROW_NULLS), start, end) != 0;
+/** For a cell that may be null. As a single value, that proves nothing. */
+export function leaveNull(table: i32, column: i32, slot: i32, start: i32, end: i32, flags: i32): bool {
+  const hasParts = load<i32>(column, COLUMN_PROVES) & IN_ANY_SPELLING;
+  return !(hasParts && mayProve(table, column, start, end, flags)) && leaveRaw(slot, start, end, flags);
 }
 
 /** `true` or `false`, in any case. */
