@@ -1,6 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
 import type { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
-import type { Finder } from "../../src/framing/finder.ts";
 import type { Frame } from "../../src/framing/frame.ts";
 import type { Boundary } from "../../src/framing/framer.ts";
 import type { SseFramer } from "../../src/framing/sse_framer.ts";
@@ -50,10 +49,6 @@ export class EventConnection implements Connection {
 
   get pendingOffset(): number | undefined {
     return this.#events.pendingOffset;
-  }
-
-  useFinder(finder: Finder): void {
-    this.#events.useFinder(finder);
   }
 
   async read(): Promise<Uint8Array | undefined> {

@@ -1,6 +1,5 @@
 // A feed as a source for the driver: of whole messages, or of bytes with their framer.
 import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
-import type { Finder } from "../../src/framing/finder.ts";
 import { Frame } from "../../src/framing/frame.ts";
 import type { Framer, Framing } from "../../src/framing/framer.ts";
 import type { ByteSource, Message, MessageSource } from "../../src/stream/source.ts";
@@ -51,9 +50,9 @@ export function framedSource(feed: Feed, framing: Framing): { source: ByteSource
   });
   let connection: Connection | undefined;
   let buffered: ByteBuffer | undefined;
-  let finder: Finder | undefined;
   let hasNewInput = false;
 
+  // It takes no finder, whose runs of messages would pass by the filter of replays and the cursor.
   const framer: Framer = {
     get enforcesLimit() {
       return connection?.framer?.enforcesLimit;
@@ -64,13 +63,8 @@ export function framedSource(feed: Feed, framing: Framing): { source: ByteSource
     get pendingOffset() {
       return feed.connection?.framer?.pendingOffset;
     },
-    useFinder(given) {
-      finder = given;
-    },
     next(input, boundary) {
       buffered = input;
-      // What a finder has found must be decoded at once, so it joins in when nothing is held back any more.
-      if (finder && !replays?.isWatching) connection?.framer?.useFinder?.(finder);
       const take = () => hasNewInput ? connection?.framer?.next(input, boundary) : undefined;
       return replays ? replays.next(take) : take();
     },

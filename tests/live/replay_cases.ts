@@ -200,6 +200,35 @@ export const replayCases: Cases = {
     assertEquals(numbers(await Array.fromAsync(stream)), [1, 2, 3, 4, 1, 2, 9]);
   },
 
+  async "every line of a frame counts as delivered, so an old one is no replay of the last"(open) {
+    const lines = (...all: number[]) => all.map((n) => `{"n":${n}}\n`).join("");
+    const feed = await open([
+      { send: [lines(1, 2, 3)], then: "cut" },
+      { send: [lines(1)], then: "cut" },
+      { send: [lines(3, 1, 4)] },
+    ]);
+    const options = { reconnect, framing: ticks.framing, cursor: ({ n }: { n: number }) => n };
+    assertEquals(numbers(await Array.fromAsync(fromWebSocket(() => feed.url, ticks, options))), [
+      1,
+      2,
+      3,
+      1,
+      4,
+    ]);
+  },
+
+  async "every line of a frame moves the cursor"(open) {
+    const lines = (...all: number[]) => all.map((n) => `{"n":${n}}\n`).join("");
+    const feed = await open([{ send: [lines(1, 2, 3)], then: "cut" }, { send: [lines(1, 2, 3, 4)] }]);
+    const options = { reconnect, framing: ticks.framing, replays: "cursor" } as const;
+    const stream = fromWebSocket((n) => `${feed.url}?after=${n}`, ticks, {
+      ...options,
+      cursor: ({ n }) => n,
+    });
+    assertEquals(numbers(await Array.fromAsync(stream)), [1, 2, 3, 4]);
+    assertEquals((await feed.visits())[1].target.split("=")[1], "3");
+  },
+
   async "each replay among one message's records is counted"(open) {
     const { url } = await open([{ send: ["1 2", "1 2", "1 2 3", "4 3"] }]);
     const schema = {
