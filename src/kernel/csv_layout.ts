@@ -48,6 +48,8 @@ export const COLUMN_BYTES = 40;
 export const IGNORED = 0;
 /** A decimal that is spelled as its value is, but for the mark. Its slot is TEXT. */
 export const DECIMAL = -1;
+/** A `Date` in ISO 8601. Its slot is a double of milliseconds. */
+export const TIME = -2;
 
 export const MARK = 1;
 export const ORDER = 2;

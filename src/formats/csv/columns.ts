@@ -27,6 +27,7 @@ import {
   ROW_QUOTE,
   ROW_TRIMS,
   ROW_UNPROVED,
+  TIME,
 } from "../../kernel/csv_layout.ts";
 import { ABSENT, CHOICE, NULL, OPAQUE, RAW, SLOT_BYTES, TEXT } from "../../kernel/layout.ts";
 import { doubles, words } from "../../kernel/memory.ts";
@@ -100,7 +101,7 @@ function writeColumn(column: number, reader: FieldReader, field: number, nodes: 
   const type = unwrap(reader.type);
   const { shape } = type;
   const [kind, limit = Infinity] = slotOf(usualShape(reader));
-  setWord(column, kind === TEXT && !reader.isText ? DECIMAL : kind);
+  setWord(column, shape.kind === "DATE" ? TIME : kind === TEXT && !reader.isText ? DECIMAL : kind);
   setWord(column + COLUMN_SLOT, field * SLOT_BYTES);
   doubles[(column + COLUMN_LIMIT) / 8] = shape.kind === "DECIMAL" ? shape.precision - shape.scale : limit;
   setWord(column + COLUMN_SCALE, shape.kind === "DECIMAL" ? shape.scale : -1);

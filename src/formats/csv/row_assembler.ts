@@ -8,7 +8,7 @@ import { readIsoTime, type TimeForm } from "../../text/iso_times.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { CollectionShape, CompositeShape } from "../../types/shape.ts";
 import { unwrap } from "../../types/wrappers.ts";
-import { charge } from "../../weight.ts";
+import { charge, TIME } from "../../weight.ts";
 import { usualShape } from "./columns.ts";
 import type { RowDetails } from "./row_details.ts";
 import type { FieldReader } from "./row_reader.ts";
@@ -62,11 +62,17 @@ function cellReader(reader: FieldReader): Assemble {
   const { finish, isRefined } = reader;
   const marked: Assemble = (at) =>
     words[at + 1] === NULL ? null : words[at + 1] === RAW ? raw(words[at]) : undefined;
-  const read = scalarAssembler(usualShape(reader), marked);
+  const usual = usualShape(reader);
+  const read = usual.kind === "DATE" ? dateAssembler(marked) : scalarAssembler(usual, marked);
   return (at) => {
     const value = read(at);
     return value === undefined || isRefined ? finish(value) : value;
   };
+}
+
+function dateAssembler(marked: Assemble): Assemble {
+  const { words, doubles } = memory;
+  return (at) => words[at + 1] < RAW ? (charge(TIME), new Date(doubles[at >> 1])) : marked(at);
 }
 
 /** Reads the cell whose place and flags are in the slot at `span`. */

@@ -33,7 +33,7 @@ const COLUMNS: [TypeInformation, string][] = [
     NULLABLE(ENUM(["a", "B", "é", "Ã©", "NA", "longer than sixteen bytes"])),
     "a|B|é|longer than sixteen bytes|",
   ],
-  [NULLABLE(Types.DATE), "2026-01-31|2026-01-31T10:00:00.123Z|"],
+  [NULLABLE(Types.DATE), "2026-01-31|1969-12-31T23:59:59.123Z|2024-02-29|0001-03-01T10:00:00Z|"],
   [Types.LOCAL_DATE, "2026-02-01|13/01/2026|1/2/2026"],
   [CHECKED(NULLABLE(DOUBLE), (x) => x !== 3, "not 3"), "1|2.5|"],
   [LIST(DOUBLE), '1|"1;2.5"|2.5|'],

@@ -106,3 +106,23 @@ Deno.test("the CSV kernel serves only its own schema's framing", async () => {
   const json = new JsonDeserializationSchema(LIST(INT));
   assertEquals((await read(["[1]\n[2]\n"], json, { framing: csv.framing })).records, [[1], [2]]);
 });
+
+Deno.test("CSV reads every day of a leap year and of a century's first year as `Date` does", async () => {
+  const texts = ["1900", "2000", "2024"].flatMap((year) =>
+    Array.from({ length: 366 }, (_, day) => new Date(Date.parse(year) + day * 86_523_401).toISOString())
+  ).flatMap((text) => [text, text.slice(0, 10), `${text.slice(0, 19)}Z`]);
+  const missing = [
+    "1900-02-29",
+    "2026-04-31",
+    "2026-06-31",
+    "2026-09-31",
+    "2026-11-31",
+    "2026-13-01",
+    "2026-01-00",
+  ];
+  const schema = new CsvDeserializationSchema(POJO({ on: Types.DATE }));
+  const { records, rejected } = await read([["on", ...texts, ...missing, ""].join("\n")], schema, {
+    setAside: true,
+  });
+  assertEquals([records, rejected.length], [texts.map((text) => ({ on: new Date(text) })), missing.length]);
+});

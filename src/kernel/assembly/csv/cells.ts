@@ -13,11 +13,13 @@ import {
   ROW_MARK,
   ROW_QUOTE,
   ROW_UNPROVED,
+  TIME,
 } from "../../csv_layout.ts";
 import { CHOICE, FLAG, INPUT, RAW, TEXT } from "../../layout.ts";
 import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE } from "../ascii.ts";
 import { findName, positionOf } from "../names.ts";
 import { byteAt, keepWide, setSlot, takeSlots, wideTop } from "../tape.ts";
+import { readTime } from "./times.ts";
 import { widenText } from "./wide_text.ts";
 import { readDecimal } from "./numbers.ts";
 
@@ -34,6 +36,7 @@ export function readCell(table: i32, column: i32, slot: i32, start: i32, end: i3
     isRead = load<i32>(table, ROW_IS_UTF8) != 0 && readRichCell(table, column, slot, start, end, flags);
   } else if (kind == FLAG) isRead = readFlag(start, end, slot);
   else if (kind == CHOICE) isRead = readChoice(start, end, column, slot);
+  else if (kind == TIME) isRead = readTime(start, end, slot);
   else if (kind == DECIMAL) isRead = readDecimal(start, end, load<i32>(table, ROW_MARK), column, slot);
   return isRead || (!mayProve(table, column, start, end, flags) && leaveRaw(slot, start, end, flags));
 }

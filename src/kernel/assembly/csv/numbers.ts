@@ -38,7 +38,13 @@ export function readNumber(start: i32, mark: i32, column: i32, slot: i32): i32 {
   const negative = byteAt(start) == MINUS;
   const first = start + <i32> negative;
   digits = 0;
-  let i = addDigits(first);
+  let i = first;
+  // A float's whole part is mostly short.
+  if (kind == FLOAT) {
+    let whole: u64 = 0;
+    for (let byte: i32; isDigit(byte = byteAt(i)); i++) whole = whole * 10 + <u32> (byte - ZERO);
+    digits = whole;
+  } else i = addDigits(first);
   let count = i - first;
   if (!count) return GIVE_UP;
   let power = 0;
