@@ -42,9 +42,9 @@ class Pool {
     // The fields of a record may have come in another order than they are cut in.
     const from = start < this.#copyFrom ? Math.max(start - SHARED_COPY / 2, 0) : start;
     this.#copyTo = Math.max(end, from + SHARED_COPY);
-    this.#copyFrom = from - 1;
+    this.#copyFrom = from;
     // Slicing a concatenation flattens it into a fresh string, which lets go of the pool.
-    this.#copy = " " + this.#text.slice(from, this.#copyTo);
+    this.#copy = (" " + this.#text.slice(from, this.#copyTo)).slice(1);
   }
 }
 
