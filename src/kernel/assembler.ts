@@ -11,7 +11,7 @@ import type { CollectionShape, CompositeShape, DataType, Shape, UnionShape } fro
 import type { TypeInformation } from "../types/type_information.ts";
 import { Types } from "../types/types.ts";
 import { weightOf } from "../types/weights.ts";
-import { findWrapper, optionalOf, unwrap } from "../types/wrappers.ts";
+import { findWrapper, unwrap } from "../types/wrappers.ts";
 import { ARRAY, charge, TABLE } from "../weight.ts";
 import { GeneratedCode, isPlainObject } from "./generated_code.ts";
 import {
@@ -101,9 +101,12 @@ export function assemblers(
   function record(shape: CompositeShape, raw: Assemble): Assemble {
     const parts = shape.fields.map((field): Assemble => {
       const part = assemblerOf(field.type);
-      const optional = optionalOf(field.type);
-      if (!optional) return part;
-      if (optional.fallback === undefined) return (at) => words[at + 1] === ABSENT ? undefined : part(at);
+      // A LAZY may hide an OPTIONAL, but what it names need not exist yet.
+      const wrapper = findWrapper(field.type, "OPTIONAL", "LAZY");
+      if (!wrapper) return part;
+      if (wrapper.kind === "OPTIONAL" && wrapper.fallback === undefined) {
+        return (at) => words[at + 1] === ABSENT ? undefined : part(at);
+      }
       return (at) => words[at + 1] === ABSENT ? absentValue(field) : part(at);
     });
     const usual = shape.fields.map(({ type }) =>

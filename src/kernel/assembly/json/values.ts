@@ -74,7 +74,7 @@ function readChoice(i: i32, node: i32, slot: i32): i32 {
 export function readContainer(i: i32, node: i32, slot: i32, depth: i32): i32 {
   const kind = load<i32>(node);
   const opener = kind >= TUPLE ? OPEN_BRACKET : OPEN_BRACE;
-  if (kind == OPAQUE || byteAt(i) != opener || depth > MAX_NESTING) return UNUSUAL;
+  if (kind <= OPAQUE || byteAt(i) != opener || depth > MAX_NESTING) return UNUSUAL;
   let variant = 0;
   if (kind == UNION) {
     const entry = findTag(i, node, depth);
