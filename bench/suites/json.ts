@@ -124,8 +124,8 @@ export default suite([
     prepare: (file) => chat(repeatTo(chatEvents(file), CORPUS_BYTES), 1, floorOn(3, 4.3)),
   },
   spelled("Spaces after separators", "spaced", 1.6),
-  spelled("Keys in changing order", "shuffled", 1.5),
-  spelled("Non-ASCII text and escapes", "rich", 1.5),
+  spelled("Keys in changing order", "shuffled", 2),
+  spelled("Non-ASCII text and escapes", "rich", 2),
   {
     name: "Records in one array",
     prepare() {
