@@ -57,6 +57,7 @@ export class RowFinder extends TapeFinder {
   readonly format: CsvFormat;
   readonly tape: TapeReader;
   readonly #plan: RowPlan;
+  #table: Table | undefined = undefined;
 
   constructor(format: CsvFormat, plan: RowPlan, maxBytes: number, valuesAreRecords: boolean) {
     const tape = new TapeReader(plan);
@@ -68,7 +69,7 @@ export class RowFinder extends TapeFinder {
 
   /** Readies it for the rows of `table`, and returns whether the kernel can read those. */
   open(input: ByteBuffer, table: Table): boolean {
-    const { dialect, layout } = table;
+    const { dialect, layout } = this.#table = table;
     const cells = layout.positions.filter((cell) => cell !== NO_CELL);
     const suits = dialect.escape === NONE && dialect.encoding.step === 1 &&
       !SIGNS.includes(dialect.delimiter) && !SIGNS.includes(dialect.quote) &&
@@ -76,6 +77,13 @@ export class RowFinder extends TapeFinder {
     const record = suits && layout.assembler?.();
     if (record) Object.assign(this.#plan, { table: columnsOf(table), input, record, again: layout.again });
     return !!record;
+  }
+
+  /** A batch with RAW cells does not count as found, so that its stream gives others their turn as often. */
+  override close(): boolean {
+    const isQuick = super.close() && !this.#table!.hadRawCell;
+    if (this.#table) this.#table.hadRawCell = false;
+    return isQuick;
   }
 
   /** Consumes the row at the start of `input`, if it is one of those. */

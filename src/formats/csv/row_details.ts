@@ -53,6 +53,7 @@ export class RowDetails {
 
   /** Reads a cell that the kernel has left RAW. */
   readCell(reader: FieldReader, start: number, end: number, flags: number): unknown {
+    this.#table.hadRawCell = true;
     this.#cells.count = 0;
     this.#cells.push(start, end, flags);
     return reader.readBare(this.#cells, 0, this.#table.habits);

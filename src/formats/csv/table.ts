@@ -46,6 +46,8 @@ export class Table {
   readonly dialect: Dialect;
   readonly layout: ColumnMap;
   readonly habits: Habits;
+  /** Whether the kernel has left a cell of this batch to the text readers, which take far longer. */
+  hadRawCell = false;
   /** For each cell that may be filled, the number of the field that reads it, or -1. */
   readonly #fieldAt: number[];
   readonly #hasNumbers: boolean;
