@@ -53,6 +53,9 @@ export const checkerOf: Checker = /* @__PURE__ */ checker(refined);
 /** For a default, which is already as a validator would give it. */
 export const copierOf: Checker = /* @__PURE__ */ checker(() => (value) => value);
 
+/** Holds a field's place until it is read. `undefined` cannot, since a validator may make that of a value. */
+export const NOT_SENT: unique symbol = /* @__PURE__ */ Symbol();
+
 /**
  * What an absent field holds: a fresh copy of its default, `undefined`, or a mismatch if it is required. A
  * validator is asked, since it may have a default of its own.

@@ -1,6 +1,6 @@
 // The plain readers of values that have fields.
 import { CLOSE_BRACE, CLOSE_BRACKET, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
-import { absentValue } from "../../types/check.ts";
+import { absentValue, NOT_SENT } from "../../types/check.ts";
 import { assembler, missingField } from "../../types/composite.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { CompositeShape, Field } from "../../types/shape.ts";
@@ -22,7 +22,7 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
   const assemble = assembler(shape);
   const takeRest = restTaker(shape);
   const weight = weightOf(type);
-  const noValues: unknown[] = fields.map(() => undefined);
+  const noValues: unknown[] = fields.map(() => NOT_SENT);
 
   function read(cursor: Cursor): unknown {
     const start = cursor.at;
@@ -50,7 +50,7 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
       if (value instanceof Mismatch) return value.under(fields[i].wireName);
-      if (value !== undefined) continue;
+      if (value !== NOT_SENT) continue;
       if ((values[i] = absentValue(fields[i])) instanceof Mismatch) {
         return explainMissing(cursor, start, fields[i]);
       }

@@ -1,6 +1,6 @@
 // The readers of values that have fields.
 import { encodeUtf8 } from "../../bytes/utf8.ts";
-import { absentValue } from "../../types/check.ts";
+import { absentValue, NOT_SENT } from "../../types/check.ts";
 import { variantFor } from "../../types/choices.ts";
 import { assembler } from "../../types/composite.ts";
 import { restTaker } from "../../types/fields.ts";
@@ -22,7 +22,7 @@ export function recordReader(type: TypeInformation, shape: CompositeShape, reade
   const readers = fields.map((field) => readerOf(field.type));
   const spellings = fields.map((field) => encodeUtf8(field.wireName));
   const byLength = Map.groupBy(spellings.keys(), (position) => spellings[position].length);
-  const noValues: unknown[] = fields.map(() => undefined);
+  const noValues: unknown[] = fields.map(() => NOT_SENT);
   const assemble = assembler(shape);
   const takeRest = restTaker(shape);
   const weight = weightOf(type);
@@ -66,7 +66,7 @@ export function recordReader(type: TypeInformation, shape: CompositeShape, reade
     for (let i = 0; i < values.length; i++) {
       const value = values[i];
       if (value instanceof Mismatch) return value.under(byPosition ? i : fields[i].wireName);
-      if (value === undefined && (values[i] = absentValue(fields[i])) instanceof Mismatch) return values[i];
+      if (value === NOT_SENT && (values[i] = absentValue(fields[i])) instanceof Mismatch) return values[i];
     }
     return assemble(values);
   }

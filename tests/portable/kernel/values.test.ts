@@ -1,7 +1,10 @@
 // Values that the kernel and its assembler could get wrong where the plain decoder could not.
 import { assertEquals } from "@std/assert";
+import { z } from "zod";
 import { JsonDeserializationSchema, type TypeInformation, Types } from "../../../mod.ts";
-import { bytes, read } from "../../support/streams.ts";
+import { MessagePackDeserializationSchema } from "../../../src/formats/msgpack/schema.ts";
+import { withoutKernel } from "../../support/kernel.ts";
+import { bytes, hex, read } from "../../support/streams.ts";
 
 const { GENERIC, INT, LAZY, OPTIONAL, POJO, STRING } = Types;
 
@@ -30,4 +33,18 @@ Deno.test("a schema may be made before the type that a field's LAZY names", asyn
   const schema = new JsonDeserializationSchema(POJO({ n: LAZY(() => Later) }));
   const Later = OPTIONAL(INT, 7);
   assertEquals((await read(['{"n":1}\n{}\n'], schema)).records, [{ n: 1 }, { n: 7 }]);
+});
+
+Deno.test("a field that a validator turns into undefined was sent all the same", () => {
+  const blank = z.string().transform((text) => text || undefined);
+  const type = POJO({ a: blank, b: OPTIONAL(blank, "default") });
+  assertEquals<unknown>(
+    new MessagePackDeserializationSchema(type).deserialize(hex("82 a161 a0 a162 a0")),
+    {},
+  );
+  const schema = new JsonDeserializationSchema(type);
+  const message = bytes('{"a":"","b":""}');
+  assertEquals<unknown>(schema.deserialize(message), {});
+  using _ = withoutKernel();
+  assertEquals<unknown>(schema.deserialize(message), {});
 });
