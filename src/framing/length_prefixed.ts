@@ -24,23 +24,38 @@ export function lengthPrefixed({ prefix = "u32be" }: LengthPrefixedOptions = {})
     throw new TypeError(`prefix must be one of ${Object.keys(PREFIX_BYTES).join(", ")}`);
   }
   return {
-    createFramer: ({ maxMessageBytes }) => prefixFramer(prefix, maxMessageBytes),
+    createFramer: ({ maxMessageBytes }) => new PrefixFramer(prefix, maxMessageBytes),
     createWriter: () => ({ write: (message) => [writePrefix(prefix, message.length), message] }),
   };
 }
 
-function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
-  // What is still to come of a message that was too large.
-  let toDrop = 0;
-  const prefixBytes = PREFIX_BYTES[prefix];
-  const layout = LAYOUTS[prefix];
-  let finder: Finder | undefined;
-  function next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
-    if (toDrop > 0) {
-      const dropped = Math.min(toDrop, input.length);
+class PrefixFramer implements Framer {
+  readonly enforcesLimit = true;
+  readonly #prefix: LengthPrefix;
+  readonly #prefixBytes: number;
+  readonly #layout: number | undefined;
+  readonly #limit: number;
+  /** What is still to come of a message that was too large. */
+  #toDrop = 0;
+  #finder?: Finder;
+
+  constructor(prefix: LengthPrefix, limit: number) {
+    this.#prefix = prefix;
+    this.#prefixBytes = PREFIX_BYTES[prefix];
+    this.#layout = LAYOUTS[prefix];
+    this.#limit = limit;
+  }
+
+  useFinder(finder: Finder): void {
+    this.#finder = finder;
+  }
+
+  next(input: ByteBuffer, boundary: Boundary): Frame | undefined {
+    if (this.#toDrop > 0) {
+      const dropped = Math.min(this.#toDrop, input.length);
       input.start += dropped;
-      toDrop -= dropped;
-      if (toDrop > 0 && boundary === "end") {
+      this.#toDrop -= dropped;
+      if (this.#toDrop > 0 && boundary === "end") {
         return new Frame(input, input.start, input.start).fail(
           "truncated",
           "the input ended inside a message",
@@ -48,6 +63,7 @@ function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
       }
     }
     const { bytes, start } = input;
+    const prefix = this.#prefix;
     if (input.length === 0) return;
     if (prefix === "grpc" && bytes[start] !== 0) {
       const frame = new Frame(input, start, start + 1);
@@ -56,7 +72,7 @@ function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
         : frame.fail("malformed", `expected a gRPC flag of 0 or 1, got ${showByte(bytes[start])}`);
     }
 
-    let body = start + prefixBytes;
+    let body = start + this.#prefixBytes;
     let length = 0;
     if (prefix === "varint") {
       for (body = start; body === start || (body <= input.end && bytes[body - 1] > 0x7f); body++) {
@@ -69,17 +85,16 @@ function prefixFramer(prefix: LengthPrefix, limit: number): Framer {
       length = input.view.getUint32(body - 4, prefix === "u32le");
     }
     if (body > input.end) return;
-    if (length > limit) {
-      toDrop = length;
-      return Frame.take(input, start, body).rejectTooLarge(limit);
+    if (length > this.#limit) {
+      this.#toDrop = length;
+      return Frame.take(input, start, body).rejectTooLarge(this.#limit);
     }
     if (body + length > input.end) return;
-    const found = layout && finder?.find(input, layout, NO_LINES);
+    const found = this.#layout && this.#finder?.find(input, this.#layout, NO_LINES);
     if (!found) return Frame.take(input, body, body + length | 0);
-    finder!.consume(true);
+    this.#finder!.consume(true);
     return found;
   }
-  return { enforcesLimit: true, next, useFinder: (given) => void (finder = given) };
 }
 
 function writePrefix(prefix: LengthPrefix, length: number): Uint8Array {

@@ -117,6 +117,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
   #batch = new Batch<T>();
   /** How much more the batch may weigh. */
   #room = 0;
+  /** The index of the first message that belongs to a later batch. */
+  #batchEnd = 0;
   /** The message being dealt with. */
   #frame?: Frame;
   /** Whether the schema has made a record of it, or rejected it. */
@@ -148,7 +150,9 @@ export class Driver<T> implements Collector<T>, Rejecter {
         recordsAreArrays: schema.recordsAreArrays,
         onSkipped: () => void this.stats.skipped++,
       });
-      this.#finder = framer.useFinder && FormatSchema.finderOf(schema, maxMessageBytes);
+      // A finder's runs would pass by a `next` that has been put in the place of the class's own.
+      const takesFinder = framer.useFinder && !Object.hasOwn(framer, "next");
+      if (takesFinder) this.#finder = FormatSchema.finderOf(schema, maxMessageBytes);
       if (this.#finder) framer.useFinder!(this.#finder);
       this.#messages = new ByteReader(source, framer, maxMessageBytes, resume?.offset ?? 0);
       requireEnd ??= framing.requiresEnd;
@@ -316,7 +320,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
   #decodeUpTo(maxWeight: number): number {
     const { records } = this.#batch;
     this.#room = maxWeight;
-    const last = this.stats.messages + MAX_BATCH_RECORDS;
+    const last = this.#batchEnd = this.stats.messages + MAX_BATCH_RECORDS;
     while (this.stats.messages < last && records.length < MAX_BATCH_RECORDS) {
       rewind(0);
       this.#scale.keys = undefined;
@@ -331,12 +335,17 @@ export class Driver<T> implements Collector<T>, Rejecter {
       const weight = this.#decodeMessage(frame);
       this.#room -= frame.end - frame.start + weight;
       if (this.#done || this.#deferred) break;
-      if (this.#finder && this.#room > 0 && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
+      if (this.#finder && this.#hasRoom && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
       if (this.#done || this.#deferred) break;
       this.#frame = undefined;
       if (this.#room <= 0) break;
     }
     return maxWeight - this.#room;
+  }
+
+  /** A finder may only try a message that this batch will deal with, or the user's code would see it twice. */
+  get #hasRoom(): boolean {
+    return this.#room > 0 && this.stats.messages < this.#batchEnd;
   }
 
   /** Takes the good messages after `frame` straight from the finder, which moves that frame along. */
@@ -359,7 +368,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
       this.#batch.add(record, index, offset, line, size, weight, this.#frame!.details);
     }
     this.#scale.keys = undefined;
-    return (this.#room -= size + weight) > 0 && !this.#done;
+    this.#room -= size + weight;
+    return this.#hasRoom && !this.#done;
   }
 
   /** Returns the message's weight. */

@@ -47,7 +47,9 @@ export class CsvDeserializationSchema<T> extends FormatSchema<T> {
   /** @internal */
   protected override createFinder(maxMessageBytes: number): Finder | undefined {
     const { decodeFrame, emit } = CsvDeserializationSchema.prototype;
-    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#format.refine &&
+    // A subclass may keep or change its frame, and a finder has only one.
+    if (this.decodeFrame !== decodeFrame) return;
+    const onlyDecodes = this.emit === emit && !this.#format.refine &&
       !validatorOf(super.getProducedType());
     return rowFinder(this.#format, maxMessageBytes, onlyDecodes);
   }

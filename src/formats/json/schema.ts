@@ -60,7 +60,9 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   protected override createFinder(maxMessageBytes: number): Finder | undefined {
     const { tape } = this.#decoder;
     const { decodeFrame, emit } = JsonDeserializationSchema.prototype;
-    const onlyDecodes = this.decodeFrame === decodeFrame && this.emit === emit && !this.#remoteError;
+    // A subclass may keep or change its frame, and a finder has only one.
+    if (this.decodeFrame !== decodeFrame) return;
+    const onlyDecodes = this.emit === emit && !this.#remoteError;
     return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes, this.runValidator);
   }
 
