@@ -176,7 +176,8 @@ onEveryServer("ingestWebSocket", {
     }
     const { code, reason } = await closed;
     assertEquals([code, reason.resumeAt.index], [1013, reason.accepted]);
-    assert(reason.accepted > 50 && reason.accepted < sent);
+    // The queue holds 20 of these frames. It may fill before the first batch, while decoding lets others run.
+    assert(reason.accepted >= 20 && reason.accepted < sent, `${reason.accepted} were accepted`);
     assertEquals(await target.stored(), numbered(reason.accepted));
   },
 
