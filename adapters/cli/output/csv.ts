@@ -14,6 +14,8 @@ import { isPlainObject } from "../values.ts";
 import { type Adapt, type Target, throughJson, type Writing } from "./target.ts";
 
 const APOSTROPHE = 0x27;
+/** Such as `@timestamp` or `- item`, which can call no function and reach no other file, so it stays as it is. */
+const SIGN_AND_WORDS = /^[+\-@][\p{L}\p{M}\p{N} .,:'?_@-]*$/u;
 /** As many as Excel has. */
 const MAX_COLUMNS = 16_384;
 
@@ -83,7 +85,8 @@ async function keysOf(source: Source, adapt: Adapt): Promise<string[] | undefine
 
 /** It counts the rows whose text was changed so that a spreadsheet will not run it. */
 function writing(type: TypeInformation, options: CsvSerializationOptions): Writing {
-  const schema = asUsage(() => new CsvSerializationSchema(type, options));
+  const escapeFormulas = (text: string) => !SIGN_AND_WORDS.test(text);
+  const schema = asUsage(() => new CsvSerializationSchema(type, { escapeFormulas, ...options }));
   if (options.escapeFormulas !== undefined) return { schema };
   const unescaped = new CsvSerializationSchema(type, { ...options, escapeFormulas: false });
   let changed = 0;

@@ -21,6 +21,8 @@ import { holdsList, withCellTypes } from "./validator_form.ts";
 /** Takes a value that is neither null nor absent. */
 type Spell = (value: unknown) => string;
 
+type FormulaRule = boolean | ((text: string) => boolean);
+
 /** What a spreadsheet runs. Some also take the full-width signs, and some trim a cell first. */
 const FORMULA = /^(?:[\t\r\n]|\s*[=+\-@＝＋－＠])/;
 const SIGNED_NUMBER = /^[+-](?:\d+(?:[.,]\d+)*|[.,]\d+)(?:e[+-]?\d+)?$/i;
@@ -49,14 +51,14 @@ export class CellWriter {
   readonly #quote: string;
   readonly #escape: string;
   readonly #nulls: readonly string[];
-  readonly #escapeFormulas: boolean;
+  readonly #escapeFormulas: FormulaRule;
   /** The delimiter as a reader will know it. */
   readonly #readersDelimiter: number;
   readonly #named: boolean;
   readonly #needsQuotes: RegExp;
   readonly #needsEscape: RegExp;
 
-  constructor(options: CsvOptions, escapeFormulas: boolean, { named, oneColumn }: Surroundings) {
+  constructor(options: CsvOptions, escapeFormulas: FormulaRule, { named, oneColumn }: Surroundings) {
     const { delimiter = ",", quote = '"', escape = "", comment = "" } = options;
     this.delimiter = delimiter;
     this.#options = options;
@@ -114,7 +116,10 @@ export class CellWriter {
   }
 
   #defuse(text: string): string {
-    return this.#escapeFormulas && FORMULA.test(text) && !SIGNED_NUMBER.test(text) ? `'${text}` : text;
+    const rule = this.#escapeFormulas;
+    const isFormula = rule && FORMULA.test(text) && !SIGNED_NUMBER.test(text) &&
+      (rule === true || rule(text));
+    return isFormula ? `'${text}` : text;
   }
 
   #enclose(text: string, always: boolean): string {

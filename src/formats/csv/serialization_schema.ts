@@ -23,8 +23,11 @@ import { holdsList, withCellTypes } from "./validator_form.ts";
 
 /** Options for {@link CsvSerializationSchema}. */
 export interface CsvSerializationOptions extends CsvOptions {
-  /** Whether text that a spreadsheet would run as a formula gets a leading apostrophe. The default is true. */
-  readonly escapeFormulas?: boolean;
+  /**
+   * Whether text that a spreadsheet would run as a formula gets a leading apostrophe. The default is true. A
+   * function decides for each such text.
+   */
+  readonly escapeFormulas?: boolean | ((text: string) => boolean);
   /** What ends a row. The default is CRLF, as in RFC 4180. */
   readonly newline?: "\r\n" | "\n";
   /** Whether a byte-order mark comes first, which is how Excel knows UTF-8. The default is false. */
