@@ -16,6 +16,7 @@ import { AvroFileDeserializationSchema } from "../avro/mod.ts";
 import * as cdc from "../cdc/mod.ts";
 import type { FormatName } from "./arguments.ts";
 import { withAvroNames } from "./avro_names.ts";
+import { StoredTypeSchema } from "./avro_type.ts";
 import type { Input } from "./input.ts";
 import type { GivenType } from "./type_file.ts";
 
@@ -127,12 +128,13 @@ export const FORMATS: Record<FormatName, Format> = {
   avro: {
     extensions: ["avro"],
     mediaType: /^(application\/(x-)?avro|avro\/binary)$/,
-    build({ type, avroSchema: readerSchema }, _, { avroSchema = "" }) {
+    build({ type, avroSchema: readerSchema, isStored }, _, { avroSchema = "", avroHeader }) {
       if (!type) return { schema: new AvroFileDeserializationSchema(Types.GENERIC) };
       // A field that `--to avro` had to rename is found under that name.
       const inFile = readerSchema
         ? type
-        : withAvroNames(type, (name) => !avroSchema.includes(JSON.stringify(name)));
+        : withAvroNames(type, (name) => isStored || !avroSchema.includes(JSON.stringify(name)));
+      if (isStored) return { schema: new StoredTypeSchema(inFile, avroHeader!), type };
       return { schema: new AvroFileDeserializationSchema(inFile, { readerSchema }), type };
     },
   },

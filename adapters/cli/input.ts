@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { decode, SimpleStringSchema } from "../../mod.ts";
 import { joinBytes } from "../../src/bytes/join.ts";
 import { messageOf } from "../../src/errors.ts";
-import { readAvroHeader } from "../avro/mod.ts";
+import { type AvroHeader, readAvroHeader } from "../avro/mod.ts";
 import { decompress } from "../compression/mod.ts";
 import { asUsage, type Pairs } from "./arguments.ts";
 import { Spool } from "./spool.ts";
@@ -19,8 +19,8 @@ export class Input {
   readonly contentType?: string;
   /** Counted before decompression. It changes as the input is read. */
   readonly progress: { bytes: number; totalBytes?: number };
-  /** After `lookAtStart`, the schema in the header, if the input is an Avro container. */
-  avroSchema?: string;
+  /** After `lookAtStart`, the header, if the input is an Avro container. */
+  avroHeader?: AvroHeader;
   readonly #brotli: boolean;
   readonly #reopen?: () => Response;
   /** What has been looked at, and is still to be read. */
@@ -50,11 +50,17 @@ export class Input {
       const request = asUsage(() => new Request(source, { headers }));
       return new Input(new URL(source).pathname, await download(request));
     }
-    const file = await stat(source);
+    const file = await stat(source).catch((cause) => {
+      throw cause.code === "ENOENT" ? new Error(`there is no file ${source}`, { cause }) : cause;
+    });
     if (file.isDirectory()) throw new Error(`${source} is a folder`);
     const open = () =>
       new Response(streamOf(createReadStream(source)), { headers: { "content-length": String(file.size) } });
     return new Input(source, open(), file.isFile() ? open : undefined);
+  }
+
+  get avroSchema(): string | undefined {
+    return this.avroHeader?.schema;
   }
 
   /** Whether it can be read twice at no cost, and will end. */
@@ -68,7 +74,7 @@ export class Input {
       this.#start.push(next.value);
       const start = joinBytes(this.#start);
       if (!"Obj\x01".startsWith(String.fromCharCode(...start.subarray(0, 4)))) break;
-      if ((this.avroSchema = readAvroHeader(start)?.schema) !== undefined) break;
+      if ((this.avroHeader = readAvroHeader(start)) !== undefined) break;
     }
     return joinBytes(this.#start);
   }

@@ -11,6 +11,7 @@ import {
 import { checkOptions } from "../../src/stream/options.ts";
 import { validatorOf } from "../../src/types/wrappers.ts";
 import { type Arguments, asUsage, type FormatName, optionsOf, UsageError } from "./arguments.ts";
+import { storedType } from "./avro_type.ts";
 import { chooseFormat, FORMATS, type Reading } from "./formats.ts";
 import type { Input } from "./input.ts";
 import { Rejects } from "./rejects.ts";
@@ -69,8 +70,10 @@ export class Source {
     const start = !named || named === "avro" || FORMATS[named].givesChanges
       ? await input.lookAtStart(limitsOf(args).idleTimeoutMs)
       : undefined;
+    if (!named) refuseColumnar(start);
     const source = new Source(args, terminal, input, named ?? (input.avroSchema ? "avro" : undefined), start);
-    source.given = given;
+    const stored = args.infer || args.type !== undefined ? undefined : storedType(input.avroHeader);
+    source.given = stored ? { type: stored, isStored: true } : given;
     if (args.rejects !== undefined) source.#rejects = new Rejects(args.rejects, args);
     return source;
   }
@@ -155,6 +158,11 @@ export class Source {
     } catch (error) {
       if (!(error instanceof DeserializationError)) throw error;
       if (isSurvey && error.code !== "timeout") return;
+      // The run fails, since more may be missing, but the start of the message is not lost.
+      if (this.#rejects && error.code === "truncated" && error.bytes?.length) {
+        counts.rejected++;
+        this.#rejects.keep(error);
+      }
       throw new Error(error.message + hintFor(error, this.#assumed && counts.records === 0), {
         cause: error,
       });
@@ -163,6 +171,14 @@ export class Source {
       this.#terminal.hideProgress();
     }
   }
+}
+
+function refuseColumnar(start?: Uint8Array): void {
+  const [, magic] = /^(PAR1|ORC)[^ -~]/.exec(new TextDecoder().decode(start?.subarray(0, 5))) ?? [];
+  if (!magic) return;
+  throw new Error(
+    `the input is ${magic === "ORC" ? magic : "Parquet"}, which is not a format that decant reads`,
+  );
 }
 
 function limitsOf({ options }: Arguments): StreamOptions<unknown> {

@@ -14,6 +14,8 @@ export interface GivenType {
   readonly type?: TypeInformation;
   /** The schema that `type` was made from. */
   readonly avroSchema?: string;
+  /** `type` comes from the header of the input, and not from the flag. */
+  readonly isStored?: boolean;
   readonly readProtobuf?: (options: object) => Reading;
 }
 

@@ -53,6 +53,25 @@ Deno.test("--to csv: has a column for every field of a file, and says when it ch
   }
 });
 
+Deno.test("--to csv: words after a sign are read back as they are, and formulas are not left to run", async () => {
+  using folder = scratch();
+  const lines = (texts: string[]) =>
+    texts.map((text) => `${JSON.stringify({ "@timestamp": text })}\n`).join("");
+  const words = lines(["-", "- item", "--dry-run", "@zoë, it's late", "+1 555-0100"]);
+  const { file, type } = await folder.infer("a.ndjson", words);
+  for (const flags of [[], ["-t", type]]) {
+    const { output, stderr } = await succeed([file, "--to", "csv", ...flags]);
+    assertEquals([(await succeed(["-", "-f", "csv", ...flags], [output])).stdout, stderr], [words, ""]);
+  }
+  for (
+    const formula of ["=A1", "+1+1", "@SUM(A1)", "-cmd|' /C calc'!A0", "-'a.ods'#S.A1", "-a;=1", "-a,=1"]
+  ) {
+    assertStringIncludes((await succeed(["-", "--to", "csv"], [lines([formula])])).stdout, `'${formula}`);
+  }
+  const strict = await succeed([file, "--to", "csv", "-O", "escapeFormulas=true"]);
+  assertStringIncludes(strict.stdout, "'- item");
+});
+
 Deno.test("--to avro: finds a schema for standard input, which avsc reads", async () => {
   const rows = Array.from({ length: 9000 }, (_, i) => `${i};${i === 8999 ? "" : "x"}\n`);
   const input = cut(gzipSync(`Größe in m;2nd\n${rows.join("")}`), 100, 1000);
@@ -78,6 +97,47 @@ Deno.test("--to avro: keeps nanoseconds and names, and a container is known by i
     assertEquals(readAvroHeader(again.output)!.schema, readAvroHeader(output)!.schema);
   }
   assertStringIncludes((await decant(["-", "-t", type, "--to", "avro"], [content])).stderr, "timeUnit=ns");
+});
+
+Deno.test("--to avro: with no type, the command reads back the names and numbers that it wrote", async () => {
+  const content = '{"@timestamp":"2026-03-14T15:09:26Z","a b":{"a-b":1.50,"a_b":1234567890123456.78}}\n' +
+    '{"@timestamp":"2026-03-14T15:09:27Z","a b":{"a-b":2.25,"a_b":1.5},"Größe":7}\n';
+  const { output } = await succeed(["-", "--to", "avro"], [content]);
+  assertEquals((await succeed(["-"], [output, output])).stdout, content + content);
+  const again = await succeed(["-", "--to", "avro", "-O", "codec=null"], [output]);
+  assertEquals((await succeed(["-"], [again.output])).stdout, content);
+
+  // As after a tool that edits the schema and keeps the other entries.
+  const edited = Buffer.from(output);
+  edited.write("Gross", edited.indexOf("Gro_e"));
+  assertStringIncludes((await succeed(["-"], [edited])).stdout, '"Gross":7');
+
+  const to = async (json: string) => (await succeed(["-", "--to", "avro"], [json])).output;
+  const { metadata } = readAvroHeader(await to("1"))!;
+  assertEquals([...metadata.keys()], ["decant.type.3f2b87a9fe7cc9b1"], "stored files have this key");
+  const joined = await decant(["-", "--skip-bad"], [await to('{"a":1}'), await to('{"a":2,"b":3}')]);
+  assertEquals([joined.code, joined.stdout], [1, '{"a":1}\n']);
+  assertStringIncludes(joined.stderr, "read each alone");
+});
+
+Deno.test("--to avro: times that its own types cannot hold are written as text", async () => {
+  using folder = scratch();
+  const contents = [
+    '{"from":"2026-03-14T15:09:26.1234567Z","to":"9999-12-31T23:59:59.9999999Z"}\n',
+    '{"opens":"15:09:26.1234567"}\n',
+  ];
+  for (const content of contents) {
+    const { file, type } = await folder.infer("a.ndjson", content);
+    for (const args of [[file], [file, "-t", type], ["-"]]) {
+      const { output, stderr } = await succeed([...args, "--to", "avro"], [content]);
+      assertStringIncludes(stderr, "times are written as text");
+      assertEquals((await succeed(["-", "-t", type], [output])).stdout, content);
+    }
+  }
+  // The trial stops early, and the pipe is still read to its end.
+  const many = Array.from({ length: 50 }, () => contents[0]);
+  const { output } = await succeed(["-", "--to", "avro"], many);
+  assertEquals((await succeed(["-"], [output])).stdout, many.join(""));
 });
 
 Deno.test("--to avro: writes changes, no records, and the first few of endless ones", async () => {
@@ -153,6 +213,26 @@ Deno.test("--rejects: keeps each bad message once, and the run ends with its cou
   assertEquals((await succeed([file, "--rejects", rejects, "-n", "1"])).stderr, "");
   assertEquals((await decant([file, "--rejects", file])).code, 2);
   assert(readFileSync(file).length > 0);
+});
+
+Deno.test("--rejects: keeps a last message that is cut short, and the run fails", async () => {
+  using folder = scratch();
+  const rejects = folder.save("bad.ndjson", "");
+  const { code, stdout, stderr } = await decant(["-", "--rejects", rejects], ['{"n":1}\n{"n":2']);
+  assertEquals([code, stdout], [1, '{"n":1}\n']);
+  assertStringIncludes(stderr, "1 record, 1 bad message set aside");
+  const { offset, text } = JSON.parse(readFileSync(rejects, "utf8"));
+  assertEquals([offset, text], [8, '{"n":2']);
+});
+
+Deno.test("a Parquet or ORC file is named as what it is", async () => {
+  for (const [start, name] of [["PAR1\x15\x04", "Parquet"], ["ORC\x11\0\0", "ORC"]]) {
+    const { code, stderr } = await decant(["-", "--skip-bad"], [start]);
+    assertEquals([code, stderr], [
+      1,
+      `decant: the input is ${name}, which is not a format that decant reads\n`,
+    ]);
+  }
 });
 
 Deno.test("--skip-bad: a line that is no JSON costs only itself, the first too", async () => {

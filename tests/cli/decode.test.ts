@@ -137,7 +137,7 @@ Deno.test("decode: a mistake in the call is explained", async () => {
     [["a.json", "-o", "dateOrder=dmy"], 2, "json has no option dateOrder"],
     [["a.json", "-t", "a.json"], 2, "cannot load the type in a.json"],
     [["a.csv"], 1, "set skipRows to the number of rows above the header (here: --option"],
-    [["missing.json"], 1, "missing.json"],
+    [["missing.json"], 1, "there is no file missing.json"],
   ];
   for (const [args, code, message] of mistakes) {
     const result = await folder.run(...args);

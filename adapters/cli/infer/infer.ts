@@ -11,7 +11,7 @@ export interface Inference {
   readonly type: TypeInformation;
   /** How many records it rests on. */
   readonly records: number;
-  /** Whether a timestamp is finer than a microsecond. */
+  /** Whether a time is finer than a microsecond. */
   readonly hasNanoseconds?: boolean;
 }
 

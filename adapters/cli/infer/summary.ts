@@ -112,8 +112,8 @@ export class Summary {
     if (kind === "INSTANT") {
       this.hasFineInstant ||= (value as Temporal.Instant).epochNanoseconds % 1000n !== 0n;
     }
-    if (kind === "LOCAL_DATE_TIME") {
-      this.hasFineInstant ||= (value as Temporal.PlainDateTime).nanosecond !== 0;
+    if (kind === "LOCAL_DATE_TIME" || kind === "LOCAL_TIME") {
+      this.hasFineInstant ||= (value as Temporal.PlainTime).nanosecond !== 0;
     }
   }
 

@@ -13,7 +13,7 @@ const SURE =
 const TIME_OF_DAY = /^\d\d:\d\d:\d\d([.,]\d+)?$|^\d\d?:\d\d(:\d\d)?\s?[AP]M$/i;
 /** `20260314` may be an id, and `1.2.2026` a version. */
 const LIKE_OTHER = /^\d+$|^(?!\d\d\.\d\d\.\d{4}$)[\d. ,]+$/;
-const IN_UTC = /[:T][\d:.,]+\s?([AP]M )?(Z|UTC|GMT|(UTC|GMT)?\+00(:?00)?)( UTC| \d{4})?$/i;
+const IN_UTC = /[:T][\d:.,]+\s?([AP]M )?(Z|UTC|GMT|(UTC|GMT)?[+-]00(:?00)?)( UTC| \d{4})?$/i;
 const NANOSECONDS = /:\d\d[.,]\d{6}0*[1-9]/;
 
 /** Whether the texts in one place are all times of one kind. */
@@ -32,7 +32,7 @@ export class Times {
   }
 
   get hasNanoseconds(): boolean {
-    return this.#hasNanoseconds && this.areTimes && this.#kind !== "LOCAL_TIME";
+    return this.#hasNanoseconds && this.areTimes;
   }
 
   add(text: string, order?: DateOrder): void {

@@ -7,12 +7,15 @@ import {
 } from "../../avro/mod.ts";
 import { asUsage } from "../arguments.ts";
 import { withAvroNames } from "../avro_names.ts";
+import { metadataOf } from "../avro_type.ts";
 import { FORMATS } from "../formats.ts";
 import { infer, inferFromValues } from "../infer/infer.ts";
 import type { Source } from "../source.ts";
-import { type Target, throughJson, type Writing } from "./target.ts";
+import { type Adapt, type Target, throughJson, type Writing } from "./target.ts";
 
-type Options = AvroFileSerializationOptions;
+type Options = Omit<AvroFileSerializationOptions, "schema">;
+
+const TIME = /time(stamp)?-micros/;
 
 export const avro: Target = {
   options: ["codec", "name", "timeUnit", "blockBytes"] satisfies (keyof Options)[],
@@ -26,10 +29,12 @@ export const avro: Target = {
     });
     const typesRecords = !FORMATS[format].givesChanges && format !== "protobuf";
     if (typesRecords && given.avroSchema) return withSchema(given.avroSchema);
+    if (given.isStored) return writing(recordType, { ...options, schema: input.avroSchema });
     const derived = derivedSchemaOf(recordType);
     if (derived) {
-      const looks = derived.includes("timestamp-micros") && !options.timeUnit && input.isFile;
-      return writing(recordType, options, looks && (await inferFromValues(source, "survey")).hasNanoseconds);
+      const looks = TIME.test(derived) && !options.timeUnit && input.isFile;
+      const isFine = looks && (await inferFromValues(source, "survey")).hasNanoseconds;
+      return isFine ? withFineTimes(source, recordType, options) : writing(recordType, options);
     }
     if (input.avroSchema) return withSchema(input.avroSchema);
     return typesRecords && !given.type ? withInferredType(source, options) : byWayOfJson(source, options);
@@ -50,26 +55,58 @@ function derivedSchemaOf(type: TypeInformation): string | undefined {
 async function withInferredType(source: Source, options: Options): Promise<Writing> {
   const { type, hasNanoseconds, records } = await infer(source, "survey");
   if (records > 0) source.given = { type };
-  return derivedSchemaOf(type) ? writing(type, options, hasNanoseconds) : byWayOfJson(source, options);
+  if (!derivedSchemaOf(type)) return byWayOfJson(source, options);
+  return hasNanoseconds ? withFineTimes(source, type, options) : writing(type, options);
 }
 
 /** For records whose type leaves a part open, such as the `source` of a change. */
 async function byWayOfJson(source: Source, options: Options): Promise<Writing> {
   const { recordType } = source;
   const { type, hasNanoseconds } = await inferFromValues(source, "survey", throughJson(recordType));
-  return { ...writing(type, options, hasNanoseconds), adapt: throughJson(recordType, type) };
+  const adapt = throughJson(recordType, type);
+  return {
+    ...hasNanoseconds ? await withFineTimes(source, type, options, adapt) : writing(type, options),
+    adapt,
+  };
 }
 
-function writing(type: TypeInformation, options: Options, hasNanoseconds?: boolean): Writing {
+/** Avro's nanoseconds hold no time of day and end in 2262, so .NET's and SQL Server's times may have to be text. */
+async function withFineTimes(
+  source: Source,
+  type: TypeInformation,
+  options: Options,
+  adapt: Adapt = (record) => record,
+): Promise<Writing> {
+  const inNanoseconds = writing(type, { timeUnit: "ns", ...options });
+  if (options.timeUnit) return inNanoseconds;
+  for await (const batch of source.batches("survey")) {
+    try {
+      for (const record of batch) inNanoseconds.schema.serialize(adapt(record));
+    } catch {
+      return writing(type, options, (_, part) => TIME.test(Object(part).logicalType) ? "string" : part);
+    }
+  }
+  return inNanoseconds;
+}
+
+/** `respell` may change each part of the derived schema. */
+function writing(
+  type: TypeInformation,
+  options: Options & { schema?: string },
+  respell?: (key: string, part: unknown) => unknown,
+): Writing {
   const renamed = new Set<string>();
   const named = withAvroNames(
     type,
     (name, replacement) => !!renamed.add(`"${clip(name)}" is ${clip(replacement)}`),
   );
-  const timeUnit = hasNanoseconds ? "ns" : undefined;
+  const schema = options.schema ?? asUsage(() => JSON.stringify(avroSchemaOf(named, options), respell));
+  const metadata = metadataOf(type, schema);
   return {
-    schema: asUsage(() => new AvroFileSerializationSchema(named, { timeUnit, ...options })),
-    notes: () =>
-      renamed.size === 0 ? [] : [`to be valid names in Avro, ${clip([...renamed].join(", "), 500)}`],
+    schema: asUsage(() => new AvroFileSerializationSchema(named, { ...options, schema, metadata })),
+    notes: () => [
+      ...renamed.size > 0 ? [`to be valid names in Avro, ${clip([...renamed].join(", "), 500)}`] : [],
+      ...respell ? ["times are written as text, since Avro's own types cannot hold them all"] : [],
+    ],
   };
 }
