@@ -13,8 +13,10 @@ import {
 import { words } from "../../kernel/memory.ts";
 import type { TapeReader } from "../../kernel/tape_reader.ts";
 import { MAX_DEPTH } from "../../limits.ts";
+import { sparseFields } from "../../types/hidden_classes.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
+import { unwrap } from "../../types/wrappers.ts";
 import { charge, ELEMENT, room, weighed } from "../../weight.ts";
 import type { Cursor } from "./cursor.ts";
 import { tapeReaderOf } from "./fast.ts";
@@ -29,7 +31,7 @@ export function readMoreElements(
   elements: unknown[],
   lastBytes: number,
 ): Mismatch | undefined {
-  if (!readers.has(type)) readers.set(type, tapeReaderOf(type));
+  if (!readers.has(type)) readers.set(type, isSparse(type) ? undefined : tapeReaderOf(type));
   const reader = readers.get(type);
   if (!reader || cursor.tried || cursor.depth + MAX_NESTING >= MAX_DEPTH) return;
   const { buffer, frame } = cursor;
@@ -59,4 +61,10 @@ export function readMoreElements(
     }
     lastBytes = cursor.at - start;
   }
+}
+
+/** The kernel weighs absent fields too, which would make a long list of such records many times too heavy. */
+function isSparse(type: TypeInformation): boolean {
+  const { shape } = unwrap(type);
+  return shape.kind === "POJO" && sparseFields(shape) > 0;
 }
