@@ -20,7 +20,18 @@ export function fitIntegers(value: unknown, forms: readonly Form[]): unknown {
   }
   if (typeof value === "bigint") return fitBigInt(value, forms);
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
+  return isFlatAndFit(value, forms) ? value : fitParts(value, forms);
+}
 
+/** The usual record, which this tells with nothing allocated. */
+function isFlatAndFit(value: object, forms: readonly Form[]): boolean {
+  const form = forms[0];
+  if (forms.length !== 1 || form.is !== "object" || Array.isArray(value) || holdsBigInt(form)) return false;
+  for (const key in value) if (mayChange((value as Record<string, unknown>)[key], true)) return false;
+  return true;
+}
+
+function fitParts(value: object, forms: readonly Form[]): unknown {
   const containers = containersFor(value, forms);
   if (!containers.length) return hasType(forms, "date") ? fitTime(value) : value;
   const keepsNumbers = !containers.some(holdsBigInt);
@@ -58,7 +69,8 @@ export function withExactNumbers(value: unknown): unknown {
 }
 
 function mayChange(part: unknown, keepsNumbers: boolean): boolean {
-  return typeof part === "number" ? !keepsNumbers : typeof part !== "string" && typeof part !== "boolean";
+  if (typeof part === "number") return !keepsNumbers;
+  return typeof part === "object" ? part !== null : typeof part === "bigint";
 }
 
 function holdsBigInt(container: ContainerForm): boolean {

@@ -31,7 +31,8 @@ export function forDecoded<T>(validator: StandardSchema<T>, isPart = false): Sta
     const value = fitIntegers(decoded, outline.forms());
     if (value instanceof Mismatch) return { issues: [value] };
     checkRoomToValidate(value, outline);
-    return withSecondTry(run(value), decoded);
+    const result = run(value);
+    return "then" in result || result.issues ? withSecondTry(result, decoded) : result;
   }
   return { "~standard": { version: 1, vendor: standard.vendor, validate } };
 }
