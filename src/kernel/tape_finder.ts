@@ -22,7 +22,7 @@ import { words } from "./memory.ts";
 import { textOf } from "./pools.ts";
 import type { TapeReader, Validate } from "./tape_reader.ts";
 
-const MIN_WINDOW = 1024;
+const MIN_WINDOW = 256;
 
 export class TapeFinder implements Finder {
   readonly #reader: TapeReader;

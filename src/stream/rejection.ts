@@ -15,33 +15,35 @@ const V8 = Error as { stackTraceLimit?: number; captureStackTrace?(error: object
 
 /** What a schema or framer threw, as an error that has the message's position and bytes, and holds nothing else. */
 export function locate(thrown: unknown, frame: Frame, withStack: boolean): DeserializationError {
-  if (withStack) return released(located(thrown, frame));
-  // A stack costs more than all the rest, and says nothing about a message that is set aside.
-  const error = withStackLimit(undefined, () => located(thrown, frame));
+  const { context } = frame;
+  const bytes = frame.copy();
+  const isOurs = thrown instanceof DeserializationError;
+  const cause = released(isOurs ? thrown.cause : thrown);
+  // A stack costs more than all the rest, and says nothing about a message that is set aside. Deno walks the
+  // calls whatever the limit is, so the error is made here and not in a helper.
+  const limit = V8.stackTraceLimit;
+  if (!withStack) limitStacks(undefined);
+  let error;
+  try {
+    error = isOurs && !(thrown instanceof ForeignError)
+      ? new DeserializationError(codeOf(thrown, frame), reasonOf(thrown, frame), {
+        context,
+        bytes,
+        path: thrown.path && detached(thrown.path),
+        cause,
+        incomplete: thrown.incomplete,
+      })
+      : new ForeignError(cause, { context, bytes });
+  } finally {
+    limitStacks(limit);
+  }
+  if (withStack) return released(error);
   error.stack = `${error.name}: ${error.message}`;
   return error;
 }
 
-function located(thrown: unknown, frame: Frame): DeserializationError {
-  const { context } = frame;
-  const bytes = frame.copy();
-  if (!(thrown instanceof DeserializationError)) {
-    return new ForeignError(released(thrown), { context, bytes });
-  }
-  const { path, incomplete } = thrown;
-  const cause = released(thrown.cause);
-  if (thrown instanceof ForeignError) return new ForeignError(cause, { context, bytes });
-  const code = codeOf(thrown, frame);
-  const reason = incomplete && frame.unterminated
-    ? `the input ended inside a message: ${thrown.reason}`
-    : thrown.reason;
-  return new DeserializationError(code, detached(reason), {
-    context,
-    bytes,
-    path: path && detached(path),
-    cause,
-    incomplete,
-  });
+function reasonOf({ reason, incomplete }: DeserializationError, frame: Frame): string {
+  return detached(incomplete && frame.unterminated ? `the input ended inside a message: ${reason}` : reason);
 }
 
 /** A quotation points into the whole text that it was cut from. Slicing a concatenation makes V8 copy it. */
@@ -54,22 +56,20 @@ export function released<E>(error: E): E {
   if (!(error instanceof Error) || !Object.isExtensible(error)) return error;
   const { stack } = error;
   // V8 lets go of the calls only once an empty stack has been both taken and read in their place.
-  withStackLimit(0, () => {
+  const limit = V8.stackTraceLimit;
+  limitStacks(0);
+  try {
     V8.captureStackTrace?.(error);
-    return error.stack;
-  });
+    void error.stack;
+  } finally {
+    limitStacks(limit);
+  }
   Reflect.set(error, "stack", stack);
   return error;
 }
 
-function withStackLimit<R>(limit: number | undefined, make: () => R): R {
-  const before = V8.stackTraceLimit;
+function limitStacks(limit: number | undefined): void {
   Reflect.set(V8, "stackTraceLimit", limit);
-  try {
-    return make();
-  } finally {
-    Reflect.set(V8, "stackTraceLimit", before);
-  }
 }
 
 /** Whether a message was refused for its weight. */

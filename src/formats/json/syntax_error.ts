@@ -1,7 +1,7 @@
 import { badMessage, DeserializationError } from "../../errors.ts";
 import { OPEN_BRACE, OPEN_BRACKET, showByte } from "../../bytes/ascii.ts";
 import type { Frame } from "../../framing/frame.ts";
-import { decodeUtf8, preview } from "../../bytes/utf8.ts";
+import { decodeLeniently, decodeUtf8, preview } from "../../bytes/utf8.ts";
 
 export const USE_JSON_FRAMING =
   "use Framing.json() for arrays of records and for JSON that is not one value a line";
@@ -14,8 +14,9 @@ export function syntaxError(frame: Frame, at: number): DeserializationError {
     const reason = "the 5 bytes of Confluent's prefix seem to stand before the JSON";
     return new DeserializationError("malformed", `${reason}: use ConfluentJsonDeserializationSchema`);
   }
+  const text = decodeLeniently(bytes, frame.start, frame.end);
   try {
-    decodeUtf8(message);
+    if (text.includes("\ufffd")) decodeUtf8(message);
   } catch (error) {
     return error as DeserializationError;
   }
@@ -27,11 +28,11 @@ export function syntaxError(frame: Frame, at: number): DeserializationError {
   // What one line of a pretty-printed file looks like, or a second value on the same line.
   const fragment = incomplete
     ? !frame.unterminated && /[[{,]$/.test(before)
-    : /^("[^"]*" ?:|[\]}])/.test(preview(message)) ||
+    : /^("[^"]*" ?:|[\]}])/.test(text.slice(0, 300).trim()) ||
       /[\]}],?$/.test(before) && /[[{,]/.test(showByte(bytes[at]));
   const advice = fragment
     ? USE_JSON_FRAMING
-    : !incomplete && notJson(before, preview(bytes.subarray(at, frame.end)));
+    : !incomplete && notJson(before, preview(bytes.subarray(at, frame.end), 3));
   const reason = `${problem}${before && `, after ${before}`}${advice ? `; ${advice}` : ""}`;
   return badMessage("malformed", reason, { incomplete });
 }
