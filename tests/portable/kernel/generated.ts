@@ -36,10 +36,12 @@ function scalars(random: Random): Plan[] {
   const decimal = () => `${integer(8)()}.${"0".repeat(random.size(4) - 1)}${digits(18)}`;
   const float = () =>
     random.pick([integer(18), decimal, decimal, () => `${decimal()}e${random.below(80) - 40}`])();
+  // Strings are cut from copies of 1 KiB, so some records must span several of those.
+  const usual = random.pick([20, 60, 900]);
   const text = () => {
     const letters = random.pick(ALPHABETS);
     const json = JSON.stringify(
-      times(random.size(random.oneIn(40) ? 3000 : 60) - 1, () => random.pick(letters)).join(""),
+      times(random.size(random.oneIn(40) ? 3000 : usual) - 1, () => random.pick(letters)).join(""),
     );
     return random.oneIn(5)
       ? json.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
