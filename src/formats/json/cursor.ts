@@ -11,6 +11,10 @@ import { syntaxError, USE_JSON_FRAMING } from "./syntax_error.ts";
 
 /** Up to this length, V8 joins characters into a flat string, and faster than a TextDecoder call returns. */
 const SHORT_TEXT = 12;
+const SHORT_KEY = 32;
+const RECENT_KEYS = 512;
+/** The last short key with each hash. */
+const recentKeys: string[] = /* @__PURE__ */ new Array(RECENT_KEYS).fill("");
 
 /**
  * Reads the value at the cursor, whose first byte is no white space. It returns the value or a
@@ -114,7 +118,7 @@ export class Cursor {
   /** Reads a key and its colon. */
   key(): string {
     if (this.bytes[this.at] !== QUOTE) this.moveTo(~this.at);
-    const key = this.string();
+    const key = this.#shortKey() ?? this.string();
     this.colon();
     return key;
   }
@@ -129,6 +133,21 @@ export class Cursor {
     const start = this.at;
     this.moveTo(skipNumber(this.bytes, start));
     return this.#ascii(start, this.at);
+  }
+
+  /** Keys repeat, and V8 stores under a string that has been a key before several times as fast. */
+  #shortKey(): string | undefined {
+    const { bytes } = this;
+    const start = this.at + 1;
+    const stop = skipPlainText(this.view, start);
+    if (bytes[stop] !== QUOTE || stop - start > SHORT_KEY) return;
+    this.at = stop + 1;
+    let hash = 0;
+    for (let i = start; i < stop; i++) hash = (hash * 31 + bytes[i]) & (RECENT_KEYS - 1);
+    const key = recentKeys[hash];
+    let same = key.length === stop - start;
+    for (let i = start; same && i < stop; i++) same = key.charCodeAt(i - start) === bytes[i];
+    return same ? key : recentKeys[hash] = this.#ascii(start, stop);
   }
 
   #ascii(start: number, end: number): string {
