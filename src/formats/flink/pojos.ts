@@ -71,7 +71,6 @@ export class Subclasses {
  * union's variant, its first field is the tag, which the class name stands for.
  */
 export function exactSerializer(shape: CompositeShape, slots: Slot[], tag?: Literal): Serializer {
-  const assemble = generatedAssembler(shape) ?? assembler(shape);
   const weight = weightOf({ shape });
   const getters = fieldGetters(shape);
   const fields = shape.fields
@@ -84,22 +83,16 @@ export function exactSerializer(shape: CompositeShape, slots: Slot[], tag?: Lite
     }))
     .slice(tag === undefined ? 0 : 1)
     .sort((a, b) => a.wireName < b.wireName ? -1 : 1);
+  const readFields = generatedReader(shape, fields, tag) ?? plainReader(shape, fields, tag);
   return {
     read(input) {
       const flag = input.byte();
       if (flag !== OWN_CLASS) throw damaged(`the flag ${OWN_CLASS} after a subclass`, flag);
       charge(weight);
-      const values = new Array(slots.length);
-      if (tag !== undefined) values[0] = tag;
-      let i = 0;
       input.enter();
-      try {
-        for (; i < fields.length; i++) values[fields[i].position] = fields[i].slot.read(input, NULL_IF_SET);
-      } catch (thrown) {
-        throw under(thrown, fields[i].wireName);
-      }
+      const record = readFields(input);
       input.leave();
-      return assemble(values);
+      return record;
     },
     write(output, value) {
       let i = 0;
@@ -115,15 +108,54 @@ export function exactSerializer(shape: CompositeShape, slots: Slot[], tag?: Lite
   };
 }
 
-/** What `assembler` gives, where code can be generated. Storing by a key that varies is four times as slow. */
-function generatedAssembler(shape: CompositeShape): ((values: unknown[]) => unknown) | undefined {
+interface Field {
+  readonly wireName: string;
+  readonly position: number;
+  readonly slot: Slot;
+}
+
+/** Reads the fields, which are in the order of the bytes, and makes the record. */
+type ReadFields = (input: Input) => unknown;
+
+function plainReader(shape: CompositeShape, fields: Field[], tag?: Literal): ReadFields {
+  const assemble = assembler(shape);
+  return (input) => {
+    const values = new Array(shape.fields.length);
+    if (tag !== undefined) values[0] = tag;
+    let i = 0;
+    try {
+      for (; i < fields.length; i++) values[fields[i].position] = fields[i].slot.read(input, NULL_IF_SET);
+    } catch (thrown) {
+      throw under(thrown, fields[i].wireName);
+    }
+    return assemble(values);
+  };
+}
+
+/** The same, where code can be generated. Each field has a call and a store of its own, which V8 can inline. */
+function generatedReader(shape: CompositeShape, fields: Field[], tag?: Literal): ReadFields | undefined {
   if (!isPlainObject(shape)) return;
   const program = new GeneratedCode();
-  const names = shape.fields.map((field) => field.name);
+  const reads = fields.map(({ position, slot }, i) => {
+    const k = program.constant(slot);
+    const value = slot.isRefined
+      ? `${k}.read(input, ${NULL_IF_SET})`
+      : `${k}.opens(input, ${NULL_IF_SET}) ? ${k}.serializer.read(input) : ${k}.forNull()`;
+    return `i = ${i}; values[${position}] = ${value};`;
+  });
   const chargeChoice = choiceCharger(shape);
-  const finish = chargeChoice ? `${program.constant(chargeChoice)}(record);` : "";
-  const body = () => `${program.record(names, (n) => `values[${n}]`)} ${finish} return record;`;
-  return program.compile(program.define(shape, "values", body));
+  // The values are in an array, since a variable each would fill the stack where a wide type holds itself.
+  const body = () => `
+    const values = new Array(${shape.fields.length});
+    ${tag === undefined ? "" : `values[0] = ${program.constant(tag)};`}
+    let i;
+    try { ${reads.join("")} } catch (thrown) {
+      throw ${program.constant(under)}(thrown, ${program.constant(fields)}[i].wireName);
+    }
+    ${program.record(shape.fields.map((field) => field.name), (n) => `values[${n}]`)}
+    ${chargeChoice ? `${program.constant(chargeChoice)}(record);` : ""}
+    return record;`;
+  return program.compile(program.define(shape, "input", body));
 }
 
 export function pojoSerializer(type: TypeInformation, own: Serializer, subclasses: Subclasses): Serializer {

@@ -76,10 +76,16 @@ export class Slot {
   }
 
   read(input: Input, nullFlag?: NullFlag): unknown {
-    if (nullFlag !== undefined && input.flag() === nullFlag) return this.forNull();
-    if (input.bytes[input.at] === this.#firstNullByte && input.skip(this.#nullBytes)) return this.forNull();
-    if (this.#weight > 0) charge(this.#weight);
+    if (!this.opens(input, nullFlag)) return this.forNull();
     return this.isRefined ? this.#refined(this.serializer.read(input)) : this.serializer.read(input);
+  }
+
+  /** Whether a value comes next, which is then charged. A null is passed. */
+  opens(input: Input, nullFlag?: NullFlag): boolean {
+    if (nullFlag !== undefined && input.flag() === nullFlag) return false;
+    if (input.bytes[input.at] === this.#firstNullByte && input.skip(this.#nullBytes)) return false;
+    if (this.#weight > 0) charge(this.#weight);
+    return true;
   }
 
   /** What a null in the bytes stands for. */
