@@ -25,6 +25,7 @@ export function inflaters(
   codings: readonly Coding[],
   intake: Intake,
 ): ((outer: ByteSource) => ByteSource)[] {
+  if (codings.length === 0) return [];
   const windows = windowsWithin(intake.share, codings.length);
   const start = Date.now();
   const hasLeft = () => (isWorkerd() || Date.now() - start > PROMPT_MS) && request.signal.aborted;

@@ -79,7 +79,8 @@ export async function deliverBody<T, C extends Context, A extends Answer>(
   });
   intake.reader = delivery;
   const delivered = delivery.run().finally(() => intake.share.close());
-  keepAlive(c, delivered);
+  // Deno drops nothing, and the error that Hono would throw there is a tenth of a small upload's work.
+  if (!("Deno" in globalThis)) keepAlive(c, delivered);
   const outcome = await delivered;
   const { accepted, rejected, ended, failure = ended ? undefined : lateFailure?.() } = outcome;
   const problem = failure && problemOf(failure.error, outcome, delivery.resumeAs);

@@ -4,6 +4,7 @@ import { type ByteSource, iterableSource, streamSource } from "../../src/stream/
 import { isWorkerd } from "../runtime/detect.ts";
 
 const READ_BYTES = 64 * 1024;
+const USUAL_READ_BYTES = 4 * 1024;
 
 /** A request's body as it was sent. An upload that is cut short is a `truncated` error. */
 export function rawBody(request: HonoRequest): ByteSource {
@@ -11,12 +12,12 @@ export function rawBody(request: HonoRequest): ByteSource {
   const contentType = request.header("content-type");
   if (bodyUsed) return iterableSource(cachedBody(request), contentType);
   if (!body) return iterableSource([], contentType);
-  const { read, cancel } = largeReads(body) ?? streamSource(body);
+  const { read, cancel } = largeReads(body, Number(request.header("content-length"))) ?? streamSource(body);
   return { contentType, cancel, read: () => read().catch(reportCut) };
 }
 
 /** workerd hands a body over 4 KiB at a time, unless the reader brings a buffer of its own. */
-function largeReads(body: ReadableStream<Uint8Array>): ByteSource | undefined {
+function largeReads(body: ReadableStream<Uint8Array>, statedLength: number): ByteSource | undefined {
   if (!isWorkerd()) return;
   let reader: ReadableStreamBYOBReader;
   try {
@@ -25,7 +26,7 @@ function largeReads(body: ReadableStream<Uint8Array>): ByteSource | undefined {
     // Middleware has put a stream of another kind in its place.
     return;
   }
-  let buffer = new ArrayBuffer(READ_BYTES);
+  let buffer = new ArrayBuffer(Math.min(Math.max(statedLength, USUAL_READ_BYTES), READ_BYTES) || READ_BYTES);
   return {
     async read() {
       const { done, value } = await reader.read(new Uint8Array(buffer));

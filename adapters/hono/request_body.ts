@@ -78,7 +78,8 @@ async function openForm(
 }
 
 function statedCodings(request: HonoRequest): Coding[] {
-  return codingsOf(request.header("content-encoding") ?? "").map(allowingEmpty);
+  const stated = request.header("content-encoding");
+  return stated ? codingsOf(stated).map(allowingEmpty) : [];
 }
 
 /** `sent` with its layers undone, and held to `maxBodyBytes`. Throws if its stated length is too much already. */
@@ -94,7 +95,7 @@ function inflated(
   const maxCompressed = Math.ceil(maxBodyBytes * COMPRESSION_OVERHEAD.factor) + COMPRESSION_OVERHEAD.bytes;
   if (Number(statedLength) > (layers.length ? maxCompressed : maxBodyBytes)) throw tooLarge();
   const plain = layers.reduce((outer, inflate) => inflate(limited(outer, maxCompressed, tooLarge)), sent);
-  return limited(plain, maxBodyBytes, tooLarge);
+  return limited(plain, maxBodyBytes, tooLarge, layers.length ? NaN : Number(statedLength));
 }
 
 function refusing(source: ByteSource, error: unknown): ByteSource {
@@ -102,10 +103,11 @@ function refusing(source: ByteSource, error: unknown): ByteSource {
 }
 
 /** Gives exactly `limit` bytes before it fails, so that the same records arrive however the body is cut. */
-function limited(source: ByteSource, limit: number, tooLarge: () => Error): ByteSource {
+function limited(source: ByteSource, limit: number, tooLarge: () => Error, statedLength = NaN): ByteSource {
   let room = limit;
   return {
     ...source,
+    isSpent: () => limit - room === statedLength,
     async read() {
       if (room < 0) throw tooLarge();
       const chunk = await source.read();

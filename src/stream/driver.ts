@@ -23,7 +23,7 @@ import {
 import { Pacer } from "./pacer.ts";
 import { isTooHeavy, locate, maySetAside } from "./rejection.ts";
 import { type SizeLimit, withSizeLimit } from "./size_limit.ts";
-import type { Source } from "./source.ts";
+import type { ByteSource, Source } from "./source.ts";
 import { WholeMessageReader } from "./whole_message_reader.ts";
 
 /** A stream's counts so far. */
@@ -215,12 +215,15 @@ export class Driver<T> implements Collector<T>, Rejecter {
           this.#decodeBuffered();
         } else if (this.#messages.hasInput) {
           const room = this.#reportBuffers();
-          if (room) await this.#wait(room);
+          if (room) {
+            this.#options.onCaughtUp?.();
+            await this.#wait(room);
+          }
           if (!this.#done) this.#feed();
         } else {
           this.#messages.shrink();
           this.#reportBuffers();
-          this.#options.onCaughtUp?.();
+          if (!(this.#source as ByteSource).isSpent?.()) this.#options.onCaughtUp?.();
           this.#pacer.add(WORK.read);
           await this.#wait(this.#messages.read(), this.#options.idleTimeoutMs);
           // A chunk must be fed first. The end has no bytes, but may complete a message.

@@ -178,7 +178,8 @@ export class Delivery<T> {
       if (open.records.push(records[i]) >= maxRecords || heavy) await flushBefore(i + 1);
     }
     this.#hold(0);
-    this.#reach(end);
+    // The driver says when it is about to wait, so a stream that never does needs no timer.
+    this.#reached = end;
   }
 
   #hold(decoded = this.#held.decoded): void {

@@ -30,6 +30,8 @@ export interface MessageSource {
 export interface ByteSource {
   /** The next chunk, or `undefined` at a clean end. It is not called again until it settles. */
   read(): Promise<Uint8Array | undefined>;
+  /** Whether all the bytes that were announced have come, so that the next read will not have to wait. */
+  isSpent?(): boolean;
   /** The driver has copied the last chunk and no longer needs it. */
   release?(): void;
   /** No more is wanted. It may come while a `read` is waiting, and must not throw. */
