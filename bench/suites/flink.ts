@@ -40,7 +40,7 @@ function each<T>(items: T[], convert: (item: T) => unknown): Contestant {
   return (consume) => items.forEach((item) => consume(convert(item)));
 }
 
-/** JSON and avsc generate their code here, at startup. Flink's format has none to generate. */
+/** All three generate their code here, at startup. */
 function workloadsOf({ name, type, schema, count, record }: Sample): Workload[] {
   const avro = avsc.Type.forSchema(schema as avsc.Schema);
   const json = new JsonDeserializationSchema(type);

@@ -253,13 +253,17 @@ interface OpenBatch<T> {
 /** The policy, with a failure of its dead-letter function as an `unavailable` error. */
 export function guardDeadLetters(policy: ErrorPolicy = "fail"): ErrorPolicy {
   if (typeof policy !== "function") return policy;
-  return async (error) => {
-    try {
-      await policy(error);
-    } catch (cause) {
+  return (error) => {
+    const fail = (cause: unknown): never => {
       // Throwing the error itself is how a function declines to set it aside.
       if (cause === error) throw error;
       throw new DeserializationError("unavailable", "the dead-letter function failed", { cause });
+    };
+    try {
+      const pending = policy(error) as PromiseLike<unknown> | undefined;
+      if (typeof pending?.then === "function") return Promise.resolve(pending).catch(fail);
+    } catch (cause) {
+      fail(cause);
     }
   };
 }
