@@ -74,7 +74,11 @@ export default senders.flatMap(([Schema, messages]) => {
   const subject = (name: string, type: TypeInformation, emitTruncates: boolean) =>
     message({
       name: `${Schema.name}, ${name}`,
-      schema: () => new Schema(type, { timeUnit: "ms", emitTruncates } as ChangeOptions<unknown, boolean>),
+      schema: () =>
+        new Schema(
+          type,
+          { timeUnit: "ms", emitTruncates, outputNulls: true } as ChangeOptions<unknown, boolean>,
+        ),
       seeds: seeds.filter((seed) => emitTruncates || !/truncate|"op":"t"/i.test(seed)),
       words: WORDS,
     });
