@@ -169,9 +169,12 @@ Deno.test("partials: strings grow, and numbers, enums and tags wait until they a
 
 Deno.test("partials: input that stops early is truncated, wherever it stops", async () => {
   const text = '{"a":[1.5e3,true,null,"é\\u00e9🍷"],"b":{"c":-2}}';
-  for (const  of of[GENERIC, POJO({ a: LIST(GENERIC) })]) {
+  for (const described of [GENERIC, POJO({ a: LIST(GENERIC) })]) {
     for (let length = 0; length < text.length; length++) {
-      const error = await assertRejects(() => all(units(text.slice(0, length)), of), DeserializationError);
+      const error = await assertRejects(
+        () => all(units(text.slice(0, length)), described),
+        DeserializationError,
+      );
       assertEquals(error.code, "truncated", text.slice(0, length));
     }
   }
