@@ -2,6 +2,7 @@
 import { CLOSE_BRACE, OPEN_BRACE, OPEN_BRACKET } from "../../bytes/ascii.ts";
 import { collectionOf } from "../../types/collections.ts";
 import { keyParser, textParser } from "../../types/from_text.ts";
+import { oneSide, sidesType } from "../../types/either.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
 import { perType, refined } from "../../types/per_type.ts";
@@ -143,11 +144,9 @@ function mapReader(type: TypeInformation, key: TypeInformation, value: TypeInfor
 }
 
 function eitherReader(type: TypeInformation, left: TypeInformation, right: TypeInformation): Read {
-  const side = (name: string, held: TypeInformation) => Types.NAMED(name, Types.OPTIONAL(held));
-  const read = readerOf(Types.POJO({ left: side("left", left), right: side("right", right) }));
+  const read = readerOf(sidesType(left, right));
   return (cursor) => {
     const sides = cursor.bytes[cursor.at] === OPEN_BRACE ? read(cursor) as object : cursor.mismatch(type);
-    if (sides instanceof Mismatch || "left" in sides !== "right" in sides) return sides;
-    return new Mismatch(String(type), "left" in sides ? "both left and right" : "neither left nor right");
+    return oneSide(type, sides);
   };
 }

@@ -2,6 +2,7 @@
 import { collectionOf } from "../../types/collections.ts";
 import { OpenObject, putInMap } from "../../types/keyed.ts";
 import { isCollection, isComposite, isScalar, TRAITS } from "../../types/kinds.ts";
+import { oneSide, sidesType } from "../../types/either.ts";
 import { Mismatch } from "../../types/mismatch.ts";
 import { perType } from "../../types/per_type.ts";
 import type { CollectionShape, DataType } from "../../types/shape.ts";
@@ -102,12 +103,10 @@ function objectReader(type: TypeInformation, value: TypeInformation): Read {
 }
 
 function eitherReader(type: TypeInformation, left: TypeInformation, right: TypeInformation): Read {
-  const read = readerOf(Types.POJO({ left: Types.OPTIONAL(left), right: Types.OPTIONAL(right) }));
+  const read = readerOf(sidesType(left, right));
   return (input) => {
     if (input.peek() !== "map" && input.next()) return otherwise(input, type);
-    const sides = read(input) as object;
-    if (sides instanceof Mismatch || "left" in sides !== "right" in sides) return sides;
-    return new Mismatch(String(type), "left" in sides ? "both left and right" : "neither left nor right");
+    return oneSide(type, read(input) as object);
   };
 }
 
