@@ -20,10 +20,10 @@ export class Passage {
   #wanted = Promise.withResolvers<void>();
 
   constructor(upstream: Response, clientCaused: (error: unknown) => boolean, idleTimeoutMs = Infinity) {
-    const { body, headers } = upstream;
+    const { body } = upstream;
     this.upstream = upstream;
     // The client is not told of an encoding, so whatever `fetch` has left of one is undone.
-    const bytes = body && statedEncoding(upstream) ? decompress(withOkStatus(upstream, body, headers)) : body;
+    const bytes = body && statedEncoding(upstream) ? decompress(withOkStatus(upstream)) : body;
     this.#source = bytes ? streamSource(bytes) : iterableSource([]);
     this.#clientCaused = clientCaused;
     this.#idleTimeoutMs = idleTimeoutMs;
@@ -83,6 +83,6 @@ export class Passage {
 }
 
 /** A refusal's body is passed on too, where `decompress` would fail at its status. */
-function withOkStatus({ url }: Response, body: ReadableStream, headers: Headers) {
+function withOkStatus({ url, body, headers }: Response) {
   return { url, body, headers, bodyUsed: false, ok: true, status: 200 };
 }
