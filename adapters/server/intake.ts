@@ -27,11 +27,11 @@ export class Intake {
   watch(source: ByteSource): ByteSource {
     return {
       ...source,
-      read: () => this.share.isLarge || this.#owesBytes ? this.#read(source) : source.read(),
+      read: () => this.share.isLarge || this.#owesBytes() ? this.#read(source) : source.read(),
     };
   }
 
-  get #owesBytes(): boolean {
+  #owesBytes(): boolean {
     return !this.#hasOwnTimeout && Boolean(this.reader?.midMessage);
   }
 
@@ -53,7 +53,7 @@ export class Intake {
 
   #stallAfter(silentMs: number): string | undefined {
     const { waitedMs, refusals } = this.#stretch;
-    if (silentMs >= STALL_MS && this.#owesBytes) return "the rest of a message did not come";
+    if (silentMs >= STALL_MS && this.#owesBytes()) return "the rest of a message did not come";
     if (waitedMs + silentMs >= STALL_MS && this.share.isLarge && refusalCount() > refusals) {
       return "next to nothing came, while the stream held memory that others need";
     }

@@ -10,6 +10,7 @@ const WEIGHT = 4;
 /** The position of its first record. */
 const FIRST = 5;
 const NUMBERS = 6;
+const FEW_MESSAGES = 32;
 
 /** Records in order, and where each came from. */
 export class Batch<T> {
@@ -27,6 +28,12 @@ export class Batch<T> {
     this.#numbers = new Array(NUMBERS * expected);
   }
 
+  /** Whether the last record came from the message with this index. */
+  endsWith(index: number): boolean {
+    return this.#messages > 0 && this.#numbers[NUMBERS * (this.#messages - 1) + INDEX] === index;
+  }
+
+  /** Hot code: takes a message's first record. Any others are pushed to `records`. */
   add(
     record: T,
     index: number,
@@ -38,25 +45,24 @@ export class Batch<T> {
   ): void {
     const { records } = this;
     const numbers = this.#numbers;
-    const at = NUMBERS * this.#messages;
-    if (at === 0 || numbers[at - NUMBERS + INDEX] !== index) {
-      numbers[at + INDEX] = index;
-      numbers[at + OFFSET] = offset;
-      numbers[at + LINE] = line;
-      numbers[at + SIZE] = size;
-      numbers[at + WEIGHT] = weight;
-      numbers[at + FIRST] = records.length;
-      if (details) this.#details[this.#messages] = details;
-      this.#messages++;
-    }
+    const message = this.#messages++;
+    const at = NUMBERS * message;
+    // V8 checks far less for stores that it has never seen grow an array.
+    if (at === numbers.length) numbers.length = 2 * at + FEW_MESSAGES * NUMBERS;
+    numbers[at + FIRST] = records.length;
+    numbers[at + INDEX] = index;
+    numbers[at + OFFSET] = offset;
+    numbers[at + LINE] = line;
+    numbers[at + SIZE] = size;
+    numbers[at + WEIGHT] = weight;
+    if (details !== undefined) this.#details[message] = details;
     // V8 makes this store in place, where `push` is a call.
     records[records.length] = record;
   }
 
   /** Notes the weight of a message that has been decoded, if it gave records. */
   weigh(index: number, weight: number): void {
-    const at = NUMBERS * (this.#messages - 1);
-    if (at >= 0 && this.#numbers[at + INDEX] === index) this.#numbers[at + WEIGHT] = weight;
+    if (this.endsWith(index)) this.#numbers[NUMBERS * (this.#messages - 1) + WEIGHT] = weight;
   }
 
   /** The position and details of a record's message. */

@@ -253,7 +253,8 @@ export class Driver<T> implements Collector<T>, Rejecter {
     this.#answered = true;
     if (!this.#admits(record)) return;
     const { index, offset, line, start, end, details } = this.#frame!;
-    this.#batch.add(record, index, offset, line, end - start, 0, details);
+    if (this.#batch.endsWith(index)) this.#batch.records.push(record);
+    else this.#batch.add(record, index, offset, line, end - start, 0, details);
   }
 
   /** Whether a record is for the reader. It may end the stream. */
@@ -338,7 +339,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
       const weight = this.#decodeMessage(frame);
       this.#room -= frame.end - frame.start + weight;
       if (this.#done || this.#deferred) break;
-      if (this.#finder && this.#hasRoom && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
+      if (this.#finder && this.#hasRoom() && !this.#options.sizeLimit) this.#follow(this.#finder, frame);
       if (this.#done || this.#deferred) break;
       this.#frame = undefined;
       if (this.#room <= 0) break;
@@ -347,7 +348,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
   }
 
   /** A finder may only try a message that this batch will deal with, or the user's code would see it twice. */
-  get #hasRoom(): boolean {
+  #hasRoom(): boolean {
     return this.#room > 0 && this.stats.messages < this.#batchEnd;
   }
 
@@ -365,14 +366,14 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
   /** @internal Hot code: all that `#decodeMessage` and `collect` do, for a message that the finder has decoded. */
   take(record: T, offset: number, line: number, size: number): boolean {
-    const weight = Math.round(weighed());
+    const weight = Math.ceil(weighed());
     const index = this.stats.messages++;
     if (this.#admits(record)) {
       this.#batch.add(record, index, offset, line, size, weight, this.#frame!.details);
     }
     this.#scale.keys = undefined;
     this.#room -= size + weight;
-    return this.#hasRoom && !this.#done;
+    return this.#hasRoom() && !this.#done;
   }
 
   /** Returns the message's weight. */
@@ -385,7 +386,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
     } catch (error) {
       this.#reject(frame, error);
     }
-    const weight = Math.round(weighed());
+    const weight = Math.ceil(weighed());
     this.#batch.weigh(frame.index, weight);
     return weight;
   }

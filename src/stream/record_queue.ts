@@ -39,15 +39,15 @@ export class RecordQueue<T> {
 
   /** How many records the caller has got, and how many of those it got last. */
   get progress(): { taken: number; last: number } {
-    return { taken: this.#earlier + this.#taken - (this.#stranded ? 1 : 0), last: this.#lastTake };
+    return { taken: this.#earlier + this.#taken - (this.#isStranded() ? 1 : 0), last: this.#lastTake };
   }
 
   /** A reader that let go while it was waiting leaves a record in the stream's own queue. */
-  get #stranded(): boolean {
+  #isStranded(): boolean {
     return this.controller.desiredSize! < 0;
   }
 
-  get #ready(): boolean {
+  #isReady(): boolean {
     return this.#taken < this.#batch.records.length && !this.#source.interrupted;
   }
 
@@ -66,7 +66,7 @@ export class RecordQueue<T> {
   /** Serves the stream's own reader. With no queue there, an error has nothing to discard. */
   pull(): void | Promise<void> {
     if (this.#iterating || this.#closed) return;
-    if (this.#ready) return this.controller.enqueue(this.take());
+    if (this.#isReady()) return this.controller.enqueue(this.take());
     return this.#fill().then(() => this.pull());
   }
 
@@ -83,7 +83,7 @@ export class RecordQueue<T> {
   ): AsyncIterableIterator<Item> {
     const reader = stream.getReader();
     this.#iterating = true;
-    if (this.#stranded) {
+    if (this.#isStranded()) {
       reader.read().catch(ignore);
       this.#taken--;
     }
@@ -99,9 +99,9 @@ export class RecordQueue<T> {
     };
     const waitForItem = async (): Promise<IteratorResult<Item>> => {
       try {
-        while (!finished && !this.#ready && !this.#closed) await this.#fill();
+        while (!finished && !this.#isReady() && !this.#closed) await this.#fill();
         if (finished) return DONE;
-        if (this.#ready) return { done: false, value: take(this) };
+        if (this.#isReady()) return { done: false, value: take(this) };
         await reader.closed.finally(finish);
         return DONE;
       } finally {
@@ -111,7 +111,7 @@ export class RecordQueue<T> {
 
     return {
       next: () => {
-        if (waiting === 0 && !finished && this.#ready) {
+        if (waiting === 0 && !finished && this.#isReady()) {
           return Promise.resolve({ done: false, value: take(this) });
         }
         return last = waiting++ ? last.then(waitForItem, waitForItem) : waitForItem();

@@ -188,7 +188,7 @@ export class Delivery<T> {
   }
 
   /** Whether the sink is owed records, or `onProgress` some news. */
-  get #owes(): boolean {
+  #owes(): boolean {
     const [now, then] = [this.#reached, this.#flushed];
     return Boolean(this.#open) || now.rejected !== then.rejected ||
       now.resumeAt.offset !== then.resumeAt.offset ||
@@ -198,7 +198,7 @@ export class Delivery<T> {
   #reach(mark: Mark): void {
     this.#reached = mark;
     const { maxWaitMs } = this.#limits;
-    if (this.#owes && maxWaitMs <= MAX_TIMER_MS && !this.#driver.interrupted) {
+    if (this.#owes() && maxWaitMs <= MAX_TIMER_MS && !this.#driver.interrupted) {
       this.#timer ??= setTimeout(() => this.#flush(), maxWaitMs);
     }
   }
@@ -206,7 +206,7 @@ export class Delivery<T> {
   #flush(): Promise<void> {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    if (!this.#owes) return this.#sinking;
+    if (!this.#owes()) return this.#sinking;
     const batch = this.#open;
     const reached = this.#flushed = this.#reached;
     this.#open = undefined;
