@@ -78,6 +78,12 @@ export function rewind(weight: number): void {
   METER[0] = weight;
 }
 
+/** Begins a message at `weight`. Returns whether the limit would also allow it to weigh `most`. */
+export function weighAnew(weight: number, most: number): boolean {
+  METER[0] = weight;
+  return most <= METER[1];
+}
+
 /** How much more the message may weigh. */
 export function room(): number {
   return METER[1] - METER[0];

@@ -40,11 +40,14 @@ export type Assemble = (at: number) => unknown;
 /** V8 does not optimise a function much larger than this many fields make. */
 const MAX_FIELDS = 200;
 
+// V8 treats a module's own constants as known, which it does not do for imports.
+const { words, doubles, longs } = memory;
+const MARKER = RAW;
+
 /** Returns what gives each type's assembler. `rawReader` gives what reads a type at a position in the input. */
 export function assemblers(
   rawReader: (type: TypeInformation) => (position: number) => unknown,
 ): (type: TypeInformation) => Assemble {
-  const { words } = memory;
   const assemblerOf = perType<number, void>(build);
   return assemblerOf;
 
@@ -59,7 +62,7 @@ export function assemblers(
     switch (slotOf(shape)[0]) {
       case UNION: {
         const variants = Array.from((shape as UnionShape).byTag.values(), (variant) => assemblerOf(variant));
-        return (at) => words[at + 1] < RAW ? variants[words[at + 1]](at) : raw(at);
+        return (at) => words[at + 1] < MARKER ? variants[words[at + 1]](at) : raw(at);
       }
       case LIST: {
         const { element } = shape as CollectionShape;
@@ -77,7 +80,7 @@ export function assemblers(
   function pairs(asMap: boolean, valueType: TypeInformation, raw: Assemble): Assemble {
     const [keyAt, valueAt] = [assemblerOf(Types.STRING), assemblerOf(valueType)];
     return (at) => {
-      if (words[at + 1] >= RAW) return raw(at);
+      if (words[at + 1] >= MARKER) return raw(at);
       charge(TABLE);
       const table = asMap ? new Map() : new OpenObject();
       let fits = true;
@@ -118,23 +121,21 @@ export function assemblers(
 
 /** For a slot of the kind that `slotOf` gives. `raw` takes any with a marker. */
 export function scalarAssembler(shape: Shape, raw: Assemble): Assemble {
-  // V8 treats a closure's constants as known, which it does not do for imports.
-  const { words, doubles, longs } = memory;
   switch (slotOf(shape)[0]) {
     case TEXT:
-      return (at) => words[at + 1] < RAW ? textOf(words[at], words[at + 1]) : raw(at);
+      return (at) => words[at + 1] < MARKER ? textOf(words[at], words[at + 1]) : raw(at);
     case INTEGER:
       return TRAITS[shape.kind].max
-        ? (at) => words[at + 1] < RAW ? words[at] : raw(at)
-        : (at) => words[at + 1] < RAW ? longs[at >> 1] : raw(at);
+        ? (at) => words[at + 1] < MARKER ? words[at] : raw(at)
+        : (at) => words[at + 1] < MARKER ? longs[at >> 1] : raw(at);
     case WHOLE:
     case FLOAT:
-      return (at) => words[at + 1] < RAW ? doubles[at >> 1] : raw(at);
+      return (at) => words[at + 1] < MARKER ? doubles[at >> 1] : raw(at);
     case FLAG:
-      return (at) => words[at + 1] < RAW ? words[at] === 1 : raw(at);
+      return (at) => words[at + 1] < MARKER ? words[at] === 1 : raw(at);
     case CHOICE: {
       const choices = choicesOf(shape);
-      return (at) => words[at + 1] < RAW ? choices[words[at]] : raw(at);
+      return (at) => words[at + 1] < MARKER ? choices[words[at]] : raw(at);
     }
   }
   return raw;
@@ -147,22 +148,35 @@ export function listAssembler(
   usual: Shape | undefined,
   raw: Assemble,
 ): Assemble {
-  const { words, doubles } = memory;
   const ofFloats = usual !== undefined && slotOf(usual)[0] === FLOAT;
+  const isArray = shape.kind !== "SET" && shape.kind !== "PRIMITIVE_ARRAY";
   // A set or a typed array weighs far more than its one slot on the tape.
   const weight = weightOf({ shape }) - ARRAY;
   return (at) => {
     const count = words[at + 1];
-    if (count >= RAW) return raw(at);
+    if (count >= MARKER) return raw(at);
     if (weight > 0) charge(weight);
-    // V8 learns what the arrays from each place hold, and keeps numbers unboxed only if all do.
-    const elements = ofFloats ? new Array(count) : new Array(count);
-    for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {
-      if (ofFloats && words[next + 1] < RAW) elements[i] = doubles[next >> 1];
-      else if (isMismatch(elements[i] = element(next))) return elements[i].under(i);
+    let elements = ofFloats ? floatsFrom(words[at], count) : undefined;
+    if (elements === undefined) {
+      elements = new Array(count);
+      for (let i = 0, next = words[at]; i < count; i++, next = words[next + 2]) {
+        const value = element(next);
+        if (isMismatch(value)) return value.under(i);
+        elements[i] = value;
+      }
     }
-    return collectionOf(shape, elements);
+    return isArray ? elements : collectionOf(shape, elements);
   };
+}
+
+/** The elements, unless one has a marker. V8 keeps numbers unboxed in the arrays of a place that stores nothing else. */
+function floatsFrom(next: number, count: number): unknown[] | undefined {
+  const floats = new Array(count);
+  for (let i = 0; i < count; i++, next = words[next + 2]) {
+    if (words[next + 1] >= MARKER) return;
+    floats[i] = doubles[next >> 1];
+  }
+  return floats;
 }
 
 /** `usual` has the shape of each field whose part is that of `scalarAssembler` for a slot with no marker. */
@@ -172,7 +186,6 @@ export function recordAssembler(
   usual: (Shape | undefined)[],
   raw: Assemble,
 ): Assemble {
-  const { words } = memory;
   const { fields, positional } = shape;
   const assemble = assembler(shape);
   const finish = (values: unknown[]) => {
@@ -186,7 +199,7 @@ export function recordAssembler(
       plainObjects(shape, parts, usual, raw, finish);
   }
   return (at) => {
-    if (words[at + 1] >= RAW) return raw(at);
+    if (words[at + 1] >= MARKER) return raw(at);
     const values = new Array(parts.length);
     for (let i = 0; i < parts.length; i++) {
       values[i] = parts[i](words[at] + 2 * i);
@@ -205,7 +218,6 @@ function plainObjects(
   raw: Assemble,
   finish: (values: unknown[]) => unknown,
 ): Assemble {
-  const { words, doubles } = memory;
   // A long shares its kind with the integers that are numbers, and is left to its part.
   const kinds = usual.map((shape) =>
     shape && shape.kind !== "LONG" && shape.kind !== "BIG_INT" ? slotOf(shape)[0] : 0
@@ -213,11 +225,11 @@ function plainObjects(
   const names = fields.map(({ name }) => name);
   const Plain = plainObjectClass(names);
   return (at) => {
-    if (words[at + 1] >= RAW) return raw(at);
+    if (words[at + 1] >= MARKER) return raw(at);
     const record = new Plain();
     let fits = true;
     for (let i = 0, slot = words[at]; i < parts.length; i++, slot += 2) {
-      const kind = words[slot + 1] < RAW ? kinds[i] : 0;
+      const kind = words[slot + 1] < MARKER ? kinds[i] : 0;
       let value;
       if (kind === TEXT) value = textOf(words[slot], words[slot + 1]);
       else if (kind === INTEGER) value = words[slot];
@@ -239,19 +251,19 @@ function generate(
   finish: unknown,
 ): Assemble | undefined {
   const code = new GeneratedCode();
-  const tape = code.constant(memory.words);
+  const tape = code.constant(words);
   const reads = usual.map((scalar, n) => {
     const [first, second] = [0, 1].map((word) => `${tape}[at + ${2 * n + word}]`);
     const value = scalar && usualSource(code, scalar, first, second, `(at >> 1) + ${n}`);
     const any = `if (${code.constant(isMismatch)}(f${n} = ${code.constant(parts[n])}(at + ${
       2 * n
     }))) fits = false;`;
-    return value ? `if (${second} < ${RAW}) f${n} = ${value}; else ${any}` : any;
+    return value ? `if (${second} < ${MARKER}) f${n} = ${value}; else ${any}` : any;
   });
   const values = parts.map((_, n) => `f${n}`);
   return code.compile(
     code.define(shape, "at", () =>
-      `if (${tape}[at + 1] >= ${RAW}) return ${code.constant(raw)}(at);
+      `if (${tape}[at + 1] >= ${MARKER}) return ${code.constant(raw)}(at);
       let fits = true, ${values}; at = ${tape}[at]; ${reads.join("")}
       if (!fits) return ${code.constant(finish)}([${values}]);
       ${code.record(shape.fields.map(({ name }) => name))} return record;`),
@@ -273,7 +285,7 @@ function usualSource(
       return TRAITS[shape.kind].max ? first : undefined;
     case WHOLE:
     case FLOAT:
-      return `${code.constant(memory.doubles)}[${eighth}]`;
+      return `${code.constant(doubles)}[${eighth}]`;
     case FLAG:
       return `${first} === 1`;
     case CHOICE:

@@ -1,17 +1,21 @@
 // The kernel's memory, drawn once for both sides: AssemblyScript and TypeScript import this same file.
 // A word is 32 bits. Addresses and offsets are in bytes.
 //
-//   POWERS  POOL_ENDS  MESSAGES  TABLES    TAPE     INPUT    NARROW     WIDE
-//           what a call found    types     values   a slice  ASCII text  UTF-16 text
+//   POWERS  SCALES  POOL_ENDS  MESSAGES  TABLES  STEPS      TAPE    INPUT    NARROW      WIDE
+//   constants       what a call found    types   key order  values  a slice  ASCII text  UTF-16 text
 
 /** For each power of ten from -MAX_POWER to MAX_POWER: its top 64 bits, and its nearest double. */
 export const POWERS = 64;
 export const MAX_POWER = 64;
+/** The powers of ten from 0 to 8, a word each. */
+export const SCALES = 3072;
 /** Two words: how many characters NARROW and WIDE hold. */
 export const POOL_ENDS = 4088;
 export const MESSAGES = 4096;
 export const TABLES = 1 << 15;
-export const TAPE = 1 << 19;
+/** The orders in which keys have come, as `json/steps.ts` draws them. They are zeroed when the tables are dropped. */
+export const STEPS = 2 << 18;
+export const TAPE = 3 << 18;
 export const INPUT = 2 << 20;
 export const NARROW = 3 << 20;
 export const WIDE = 4 << 20;
@@ -105,7 +109,7 @@ export const MESSAGE_NEXT_LINE = 7;
 /** An event's name and id, as TEXT slots. */
 export const MESSAGE_EVENT = 8;
 export const MESSAGE_ID = 10;
-/** How many slots its values take, and how many bytes their text does. */
-export const MESSAGE_SLOTS = 12;
-export const MESSAGE_TEXT = 13;
+/** What its values usually weigh, and the most that they can. RAW values charge for themselves. */
+export const MESSAGE_WEIGHT = 12;
+export const MESSAGE_MAX_WEIGHT = 13;
 export const MESSAGE_WORDS = 14;

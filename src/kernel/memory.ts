@@ -1,6 +1,6 @@
 // The one memory that every kernel and stream shares. It never grows, so its views stay valid.
 import { fromHex } from "../text/hex.ts";
-import { MAX_POWER, PAGES, POWERS } from "./layout.ts";
+import { MAX_POWER, PAGES, POWERS, SCALES } from "./layout.ts";
 
 /** A kernel's one function: reads the input as the table at `root` directs, and returns how many messages. */
 export type Kernel = (root: number, length: number, layout: number, maxBytes: number, most: number) => number;
@@ -41,4 +41,5 @@ export function writeConstants(): void {
     longs[at] = scaled >> BigInt(300 + Math.floor(power * Math.log2(10)) + 1 - 64);
     doubles[at + 1] = +`1e${power}`;
   }
+  words.set([1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8], SCALES / 4);
 }

@@ -22,6 +22,7 @@ import {
   NODE_REQUIRED,
   PAIRS,
   RECORD,
+  STEPS,
   TABLES,
   TAPE,
 } from "./layout.ts";
@@ -45,6 +46,7 @@ let written = /* @__PURE__ */ new Map<object, Nodes>();
 export function dropTables(): void {
   top = TABLES;
   written = new Map();
+  bytes.fill(0, STEPS, TAPE);
 }
 
 /** The address of the type's table, which lasts until the next call; or 0 if it cannot be written. */
@@ -130,7 +132,7 @@ function takeNode(count: number, kind: number, limit = 0): number {
 /** The address of that many zeros, aligned for a double. */
 export function take(length: number): number {
   const start = top;
-  if ((top += length + 7 & ~7) > TAPE) throw new RangeError();
+  if ((top += length + 7 & ~7) > STEPS) throw new RangeError();
   bytes.fill(0, start, top);
   return start;
 }

@@ -24,6 +24,14 @@ import type { TapeReader, Validate } from "./tape_reader.ts";
 
 const MIN_WINDOW = 256;
 
+// V8 treats a module's own constants as known, which it does not do for imports.
+const tape = words;
+const STRIDE = MESSAGE_WORDS;
+const OFFSET = MESSAGE_OFFSET;
+const LINE = MESSAGE_LINE;
+const START = MESSAGE_START;
+const END = MESSAGE_END;
+
 export class TapeFinder implements Finder {
   readonly #reader: TapeReader;
   readonly #maxBytes: number;
@@ -74,28 +82,23 @@ export class TapeFinder implements Finder {
   follow(taker: Taker): void {
     if (!this.#leads || this.#entry >= this.#last) return;
     const reader = this.#reader;
-    const tape = words;
-    const [first, last, line] = [this.#entry, this.#last, this.#line];
+    const validate = this.#validate;
+    const first = this.#entry;
+    const last = this.#last;
+    const areEvents = this.#areEvents;
+    const line = this.#line;
     const offset = this.#frame.buffer.base + this.#origin;
     // A plain reader stops at the frame's end, so for now the frame is all of the run.
     this.#moveTo(last);
     let entry = first;
     try {
-      for (let more = true; more && entry < last;) {
-        const next = entry + MESSAGE_WORDS;
-        if (this.#areEvents && (tape[next + MESSAGE_EVENT + 1] & tape[next + MESSAGE_ID + 1]) !== ABSENT) {
-          break;
-        }
-        const record = reader.attempt(next, this.#validate);
+      while (entry < last) {
+        if (areEvents && !isBare(entry + STRIDE)) break;
+        const record = reader.attempt(entry + STRIDE, validate);
         if (record === undefined) break;
-        entry = next;
-        const size = tape[next + MESSAGE_END] - tape[next + MESSAGE_START];
-        more = taker.take(
-          record,
-          offset + tape[next + MESSAGE_OFFSET],
-          line + tape[next + MESSAGE_LINE],
-          size,
-        );
+        entry += STRIDE;
+        const size = tape[entry + END] - tape[entry + START];
+        if (!taker.take(record, offset + tape[entry + OFFSET], line + tape[entry + LINE], size)) break;
       }
     } finally {
       this.#asked += (entry - first) / MESSAGE_WORDS;
@@ -163,6 +166,11 @@ export class TapeFinder implements Finder {
     this.#stuck = count < most && end === input.end;
     return true;
   }
+}
+
+/** Whether an event has neither a name nor an id. */
+function isBare(entry: number): boolean {
+  return (tape[entry + MESSAGE_EVENT + 1] & tape[entry + MESSAGE_ID + 1]) === ABSENT;
 }
 
 function textAt(slot: number): string | undefined {

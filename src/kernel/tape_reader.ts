@@ -3,24 +3,17 @@ import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Frame } from "../framing/frame.ts";
 import { ALONE } from "../framing/layouts.ts";
 import { Mismatch } from "../types/mismatch.ts";
-import { charge, rewind, room } from "../weight.ts";
+import { charge, room, weighAnew } from "../weight.ts";
 import type { Assemble } from "./assembler.ts";
-import {
-  INPUT,
-  MAX_INPUT,
-  MESSAGE_END,
-  MESSAGE_SLOTS,
-  MESSAGE_START,
-  MESSAGE_TEXT,
-  MESSAGES,
-} from "./layout.ts";
+import { INPUT, MAX_INPUT, MESSAGE_MAX_WEIGHT, MESSAGE_WEIGHT, MESSAGES } from "./layout.ts";
 import { bytes, type Kernel, words, writeConstants } from "./memory.ts";
 import { emptyPools, fillPools } from "./pools.ts";
 import { dropTables } from "./table.ts";
 
-/** What one slot of the tape usually becomes, and the most that it can, in bytes. RAW values charge for themselves. */
-const SLOT_WEIGHT = 32;
-const MAX_SLOT_WEIGHT = 512;
+// V8 treats a module's own constants as known, which it does not do for imports.
+const tape = words;
+const WEIGHT = MESSAGE_WEIGHT;
+const MAX_WEIGHT = MESSAGE_MAX_WEIGHT;
 
 /** How a kernel reads one kind of message. */
 export interface Plan {
@@ -91,10 +84,7 @@ export class TapeReader {
    * its mismatch, its error or a promise of its record, with no user code run again.
    */
   attempt(at: number, validate?: Validate): unknown {
-    rewind(0);
-    const weight = weightAt(at, room());
-    if (!weight) return;
-    rewind(weight);
+    if (!weighAnew(tape[at + WEIGHT], tape[at + MAX_WEIGHT])) return;
     try {
       const value = this.#assemble(at);
       if (value instanceof Mismatch) return void (failure = { value });
@@ -148,16 +138,9 @@ export class TapeReader {
   }
 
   #assembleMessage(): unknown {
-    const weight = weightAt(entry, room());
-    if (!weight) return;
-    charge(weight);
+    // The plain decoder must judge a message that might pass the limit.
+    if (tape[entry + MAX_WEIGHT] > room()) return;
+    charge(tape[entry + WEIGHT]);
     return this.#assemble(entry);
   }
-}
-
-/** What a message weighs but for its RAW values; or 0 if it might pass `limit`, which the plain decoder must judge. */
-function weightAt(at: number, limit: number): number {
-  const slots = words[at + MESSAGE_SLOTS] + 1;
-  const length = words[at + MESSAGE_END] - words[at + MESSAGE_START];
-  return slots * MAX_SLOT_WEIGHT + 2 * length > limit ? 0 : slots * SLOT_WEIGHT + words[at + MESSAGE_TEXT];
 }

@@ -3,15 +3,19 @@ import {
   INPUT,
   MESSAGE_END,
   MESSAGE_LINE,
+  MESSAGE_MAX_WEIGHT,
   MESSAGE_NEXT,
   MESSAGE_NEXT_LINE,
   MESSAGE_OFFSET,
-  MESSAGE_SLOTS,
   MESSAGE_START,
-  MESSAGE_TEXT,
+  MESSAGE_WEIGHT,
   SLOT_BYTES,
 } from "../layout.ts";
 import { narrowTop, tapeTop, wideTop } from "./tape.ts";
+
+/** What one slot of the tape usually becomes, and the most that it can, in bytes. */
+const SLOT_WEIGHT = 32;
+const MAX_SLOT_WEIGHT = 512;
 
 let tapeBefore = 0;
 let textBefore = 0;
@@ -30,6 +34,8 @@ export function closeEntry(message: i32, end: i32, next: i32, nextLine: i32): vo
   store<i32>(message, end - INPUT, 4 * MESSAGE_END);
   store<i32>(message, next - INPUT, 4 * MESSAGE_NEXT);
   store<i32>(message, nextLine, 4 * MESSAGE_NEXT_LINE);
-  store<i32>(message, <u32> (tapeTop - tapeBefore) / SLOT_BYTES, 4 * MESSAGE_SLOTS);
-  store<i32>(message, narrowTop + wideTop - textBefore, 4 * MESSAGE_TEXT);
+  const slots = <u32> (tapeTop - tapeBefore) / SLOT_BYTES + 1;
+  const length = end - INPUT - load<i32>(message, 4 * MESSAGE_START);
+  store<i32>(message, slots * SLOT_WEIGHT + narrowTop + wideTop - textBefore, 4 * MESSAGE_WEIGHT);
+  store<i32>(message, slots * MAX_SLOT_WEIGHT + 2 * length, 4 * MESSAGE_MAX_WEIGHT);
 }

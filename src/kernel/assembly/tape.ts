@@ -8,6 +8,10 @@ export const GIVE_UP = 0;
 /** The value may be valid, but is not spelled as its kind usually is. */
 export const UNUSUAL = -1;
 
+export const ELEMENT_BYTES = 2 * SLOT_BYTES;
+/** Slots are written 16 bytes a step, so it is that much short of the input. */
+export const TAPE_END = INPUT - 16;
+
 /** The first free byte of the tape, and of each pool. */
 export let tapeTop = TAPE;
 export let narrowTop = NARROW;
@@ -42,10 +46,23 @@ export function isAbsent(slot: i32): bool {
 export function takeSlots(count: i32): i32 {
   const first = tapeTop;
   const end = first + count * SLOT_BYTES;
-  if (end > INPUT - 16) return GIVE_UP;
+  if (end > TAPE_END) return GIVE_UP;
   for (let slot = first; slot < end; slot += 16) v128.store(slot, i32x4.splat(ABSENT));
   tapeTop = end;
   return first;
+}
+
+/** The address of two new slots for an element of a list, or GIVE_UP if the tape is full. */
+// @inline
+export function takeElement(): i32 {
+  const first = tapeTop;
+  if (first >= TAPE_END) return GIVE_UP;
+  tapeTop = first + ELEMENT_BYTES;
+  return first;
+}
+
+export function keepSlots(end: i32): void {
+  tapeTop = end;
 }
 
 /** Gives the slot the text that was written from the top of the narrow pool up to `end`. */

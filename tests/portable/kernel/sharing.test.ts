@@ -4,7 +4,7 @@ import { z } from "zod";
 import { decode, Framing, JsonDeserializationSchema, type TypeInformation, Types } from "../../../mod.ts";
 import { ENTRY_CHILD, MAX_INPUT, NODE_ENTRIES } from "../../../src/kernel/layout.ts";
 import { words } from "../../../src/kernel/memory.ts";
-import { tableOf } from "../../../src/kernel/table.ts";
+import { dropTables, tableOf } from "../../../src/kernel/table.ts";
 import { spell } from "../../../src/formats/json/fast.ts";
 import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
 import { bytes, cut, drain, read, summary } from "../../support/streams.ts";
@@ -89,6 +89,7 @@ Deno.test("user code runs once a message, good or bad, and never ahead of the en
 });
 
 Deno.test("a trap spoils neither its own stream nor a later one", async () => {
+  dropTables();
   if (HAS_KERNEL) words[(tableOf(Note, spell) + NODE_ENTRIES + ENTRY_CHILD) / 4] = 0x7ffffff0;
   using kernel = watchKernel();
   assertEquals(await recordsOf(notesOf("Ada"), notes), notesOf("Ada"));

@@ -6,12 +6,14 @@ import { closeEntry, openEntry } from "../entries.ts";
 import { byteAt, clearTape, closePools, GIVE_UP } from "../tape.ts";
 import { readEvent } from "./events.ts";
 import { allowSpaces, ANY_SPACE, BLANKS, countLineFeed, lineFeeds, skipSpace, WITHIN_LINE } from "./space.ts";
+import { makeRoomForSteps } from "./steps.ts";
 import { readContainer } from "./values.ts";
 
 /** Reads `length` bytes of input, up to `most` messages or the first that it cannot. Returns how many it read. */
 export function read(root: i32, length: i32, layout: i32, maxBytes: i32, most: i32): i32 {
   store<u8>(INPUT + length, 0);
   clearTape();
+  makeRoomForSteps();
   allowSpaces(layout == LINES ? WITHIN_LINE : layout == EVENTS ? BLANKS : ANY_SPACE);
   let count = 0;
   for (let i = INPUT; count < most && i < INPUT + length; count++) {

@@ -6,7 +6,6 @@ import {
   DOT,
   isDigit,
   LETTER_E,
-  LETTER_F,
   LOWER_CASE,
   MINUS,
   OPEN_BRACE,
@@ -19,16 +18,12 @@ import { byteAt, GIVE_UP } from "../tape.ts";
 import { skipSpace } from "./space.ts";
 import { skipString } from "./strings.ts";
 
-/** The words as little-endian integers; of `false`, the last four letters. */
+// The words as little-endian integers.
 export const NULL_WORD = 0x6c6c756e;
 export const TRUE_WORD = 0x65757274;
-const ALSE_WORD = 0x65736c61;
+export const FALSE_WORD: u64 = 0x65736c6166;
 /** Well within the plain decoder's limit on digits. */
 const MAX_NUMBER_BYTES = 400;
-
-export function isFalse(i: i32): bool {
-  return byteAt(i) == LETTER_F && load<i32>(i, 1) == ALSE_WORD;
-}
 
 /** From the end of a key to the start of its value. */
 // @inline
@@ -37,12 +32,12 @@ export function skipColon(i: i32): i32 {
 }
 
 export function skipValue(i: i32, depth: i32): i32 {
-  const byte = byteAt(i);
+  const word = load<u64>(i);
+  const byte = <i32> <u8> word;
   if (byte == QUOTE) return skipString(i + 1);
   if (byte == OPEN_BRACE || byte == OPEN_BRACKET) return skipContainer(i, depth + 1);
-  const word = load<i32>(i);
-  if (word == NULL_WORD || word == TRUE_WORD) return i + 4;
-  return isFalse(i) ? i + 5 : skipNumber(i);
+  if (<i32> word == NULL_WORD || <i32> word == TRUE_WORD) return i + 4;
+  return (word & 0xffffffffff) == FALSE_WORD ? i + 5 : skipNumber(i);
 }
 
 function skipContainer(i: i32, depth: i32): i32 {

@@ -70,9 +70,10 @@ function copyPlainText(i: i32, to: i32): i32 {
   return copied;
 }
 
+/** From just past the opening quote. */
+// @inline
 export function readString(start: i32, slot: i32): i32 {
-  if (byteAt(start) != QUOTE) return UNUSUAL;
-  const length = copyPlainText(++start, narrowTop);
+  const length = copyPlainText(start, narrowTop);
   if (byteAt(start + length) != QUOTE) return readRichString(start, start + length, slot);
   keepNarrow(slot, narrowTop + length);
   return start + length + 1;

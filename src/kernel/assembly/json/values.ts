@@ -3,55 +3,70 @@ import {
   CHOICE,
   ENTRY_BYTES,
   ENTRY_CHILD,
-  ENTRY_LENGTH,
-  ENTRY_REQUIRED,
   FLAG,
   FLOAT,
   INPUT,
   LIST,
   MAX_NESTING,
   NODE_CHILD,
-  NODE_CLOSED,
   NODE_COUNT,
   NODE_ENTRIES,
+  NODE_LIMIT,
   NODE_REQUIRED,
   NULL,
   OPAQUE,
   PAIRS,
   RAW,
+  RECORD,
   SLOT_BYTES,
   TEXT,
   TUPLE,
   UNION,
 } from "../../layout.ts";
-import { COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
+import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
 import { findName, positionOf, spells } from "../names.ts";
-import { byteAt, GIVE_UP, isAbsent, setSlot, takeSlots, UNUSUAL } from "../tape.ts";
-import { readNumber } from "./numbers.ts";
-import { isFalse, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
+import { byteAt, GIVE_UP, setSlot, takeElement, takeSlots, UNUSUAL } from "../tape.ts";
+import { floatsEnd, readFloat, readFloats, readInteger } from "./numbers.ts";
+import { FALSE_WORD, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
 import { skipSpace } from "./space.ts";
-import { hadEscape, readString, skipPlainText, skipString, widenString } from "./strings.ts";
+import {
+  childOf,
+  findStep,
+  kindOf,
+  lengthOf,
+  misses,
+  nextOf,
+  rootOf,
+  slotOf,
+  STEP_FOUND,
+  valueStart,
+} from "./steps.ts";
+import { readString, skipString } from "./strings.ts";
 
 /** Returns the address after the value, or GIVE_UP. A value of another kind than the node's becomes RAW. */
 // @inline
-function readValue(i: i32, node: i32, slot: i32, depth: i32): i32 {
-  const kind = load<i32>(node);
+function readValue(i: i32, word: u64, node: i32, kind: i32, slot: i32, depth: i32): i32 {
   let end: i32;
-  if (kind == TEXT) end = readString(i, slot);
-  else if (kind <= FLOAT) end = readNumber(i, node, slot);
-  else if (kind == FLAG) end = readFlag(i, slot);
+  if (kind == TEXT) end = <u8> word == QUOTE ? readString(i + 1, slot) : UNUSUAL;
+  else if (kind < FLOAT) end = readInteger(i, word, kind, load<f64>(node, NODE_LIMIT), slot);
+  else if (kind == FLOAT) end = readFloat(i, load<f64>(node, NODE_LIMIT), slot);
+  else if (kind == FLAG) end = readFlag(i, word, slot);
   else if (kind == CHOICE) end = readChoice(i, node, slot);
   else end = readContainer(i, node, slot, depth + 1);
-  if (end != UNUSUAL) return end;
+  return end != UNUSUAL ? end : leaveRaw(i, slot, depth);
+}
+
+function leaveRaw(i: i32, slot: i32, depth: i32): i32 {
   const isNull = load<i32>(i) == NULL_WORD;
   setSlot(slot, i - INPUT, isNull ? NULL : RAW);
   return isNull ? i + 4 : skipValue(i, depth);
 }
 
-function readFlag(i: i32, slot: i32): i32 {
-  const isTrue = load<i32>(i) == TRUE_WORD;
-  setSlot(slot, <i32> isTrue, 0);
-  return isTrue ? i + 4 : isFalse(i) ? i + 5 : UNUSUAL;
+// @inline
+function readFlag(i: i32, word: u64, slot: i32): i32 {
+  const isTrue = <i32> (<i32> word == TRUE_WORD);
+  store<u64>(slot, isTrue);
+  return isTrue | <i32> ((word & 0xffffffffff) == FALSE_WORD) ? i + 5 - isTrue : UNUSUAL;
 }
 
 /** The end of the scalar that `nameAt` last looked at. */
@@ -70,78 +85,93 @@ function readChoice(i: i32, node: i32, slot: i32): i32 {
   return nameEnd;
 }
 
-/** Reads an object or an array. One loop serves both, so that `readValue` is compiled into it only once. */
+/** Reads an object or an array. */
 export function readContainer(i: i32, node: i32, slot: i32, depth: i32): i32 {
   const kind = load<i32>(node);
-  const opener = kind >= TUPLE ? OPEN_BRACKET : OPEN_BRACE;
-  if (kind <= OPAQUE || byteAt(i) != opener || depth > MAX_NESTING) return UNUSUAL;
-  let variant = 0;
-  if (kind == UNION) {
-    const entry = findTag(i, node, depth);
-    if (!entry) return UNUSUAL;
-    variant = positionOf(node, entry);
-    node = load<i32>(entry, ENTRY_CHILD);
+  if (kind <= OPAQUE || byteAt(i) != (kind >= TUPLE ? OPEN_BRACKET : OPEN_BRACE) || depth > MAX_NESTING) {
+    return UNUSUAL;
   }
-  const count = load<i32>(node, NODE_COUNT);
-  const fields = takeSlots(count);
+  if (kind == RECORD) return readRecord(i, node, slot, 0, depth);
+  return kind == UNION ? readUnion(i, node, slot, depth) : readSequence(i, node, kind, slot, depth);
+}
+
+function readRecord(i: i32, node: i32, slot: i32, variant: i32, depth: i32): i32 {
+  const fields = takeSlots(load<i32>(node, NODE_COUNT));
   if (!fields) return GIVE_UP;
   setSlot(slot, fields >> 2, variant);
-  let missing = load<i32>(node, NODE_REQUIRED);
-  /** The field that most likely comes next. */
-  let position = 0;
-  /** Where a list keeps the index of its next element. */
-  let link = slot;
+  let step = rootOf(node);
+  let plan = load<u64>(step);
+  if (byteAt(skipSpace(i + 1)) == CLOSE_BRACE) i = skipSpace(i + 1);
+  else {
+    do {
+      const last = step;
+      step = nextOf(plan);
+      plan = load<u64>(step);
+      const key = i + 1;
+      let word = load<u64>(i = key + lengthOf(plan));
+      if (misses(step, lengthOf(plan), key, <u8> word)) {
+        if ((step = findStep(last, key, node, fields)) <= GIVE_UP) return step;
+        plan = load<u64>(step);
+        word = load<u64>(i = valueStart);
+      }
+      if (kindOf(plan)) i = readValue(i, word, childOf(plan), kindOf(plan), fields + slotOf(plan), depth);
+      else i = <u8> word == QUOTE ? skipString(i + 1) : skipValue(i, depth);
+      if (!i) return GIVE_UP;
+    } while (byteAt(i) == COMMA || byteAt(i = skipSpace(i)) == COMMA);
+    if (byteAt(i) != CLOSE_BRACE) return GIVE_UP;
+  }
+  return load<i32>(step, STEP_FOUND) == load<i32>(node, NODE_REQUIRED) ? i + 1 : UNUSUAL;
+}
 
-  // Each closing bracket is two above its opening one.
-  if (byteAt(i = skipSpace(i + 1)) == opener + 2) return missing ? UNUSUAL : i + 1;
-  while (true) {
-    let child: i32;
-    let target: i32;
-    if (kind == LIST || kind == PAIRS) {
-      if (!(target = takeSlots(2))) return GIVE_UP;
-      store<i32>(link, target >> 2);
-      store<i32>(slot, ++position, 4);
-      link = target + SLOT_BYTES;
-      child = load<i32>(node, NODE_CHILD);
-      if (kind == PAIRS && position & 1) {
+/** Reads a LIST, a TUPLE or PAIRS. One loop serves all, so that `readValue` is compiled into it only once. */
+function readSequence(i: i32, node: i32, kind: i32, slot: i32, depth: i32): i32 {
+  const closer = kind == PAIRS ? CLOSE_BRACE : CLOSE_BRACKET;
+  const fields = kind == TUPLE ? load<i32>(node, NODE_COUNT) : 0;
+  let target = takeSlots(fields);
+  if (!target) return GIVE_UP;
+  setSlot(slot, target >> 2, 0);
+  let count = 0;
+  const element = load<i32>(node, NODE_CHILD);
+  if (byteAt(i = skipSpace(i + 1)) != closer) {
+    let link = slot;
+    if (kind == LIST && load<i32>(element) == FLOAT) {
+      if ((count = readFloats(i, load<f64>(element, NODE_LIMIT)))) {
+        link = target + (2 * count - 1) * SLOT_BYTES;
+        i = floatsEnd;
+      }
+    }
+    for (;; i = skipSpace(i + 1)) {
+      let child = element;
+      if (kind == TUPLE) {
+        if (count == fields) return UNUSUAL;
+        child = load<i32>(node + count * ENTRY_BYTES, NODE_ENTRIES + ENTRY_CHILD);
+        if (count) target += SLOT_BYTES;
+      } else {
+        if (!(target = takeElement())) return GIVE_UP;
+        store<i32>(link, target >> 2);
+        link = target + SLOT_BYTES;
+      }
+      const isKey = kind == PAIRS && !(count & 1);
+      if (isKey) {
         if (byteAt(i) != QUOTE) return GIVE_UP;
         child = load<i32>(node, NODE_ENTRIES + ENTRY_CHILD);
       }
-    } else {
-      let entry = node + NODE_ENTRIES + position * ENTRY_BYTES;
-      if (kind != TUPLE) {
-        if (spells(entry, i)) i += load<i32>(entry, ENTRY_LENGTH);
-        else {
-          if (byteAt(i) != QUOTE) return GIVE_UP;
-          const start = i;
-          const isPlain = byteAt(i = skipPlainText(i + 1)) == QUOTE;
-          if (!(i = isPlain ? i + 1 : widenString(i))) return GIVE_UP;
-          if ((entry = findName(node, start, i))) position = positionOf(node, entry);
-          // A key with an escape may be another spelling of a name.
-          else if (load<i32>(node, NODE_CLOSED) || (!isPlain && hadEscape)) return UNUSUAL;
-        }
-        if (!(i = skipColon(i))) return GIVE_UP;
-      }
-      target = fields + position * SLOT_BYTES;
-      child = 0;
-      if (entry) {
-        // It has come before, or a tuple is too long.
-        if (!isAbsent(target)) return UNUSUAL;
-        child = load<i32>(entry, ENTRY_CHILD);
-        missing -= load<i32>(entry, ENTRY_REQUIRED);
-        if (++position == count) position = 0;
+      if (!(i = readValue(i, load<u64>(i), child, load<i32>(child), target, depth))) return GIVE_UP;
+      count++;
+      const separator = isKey ? COLON : COMMA;
+      if (byteAt(i) != separator && byteAt(i = skipSpace(i)) != separator) {
+        if (isKey || byteAt(i) != closer) return GIVE_UP;
+        break;
       }
     }
-    i = child ? readValue(i, child, target, depth) : skipValue(i, depth);
-    if (!i) return GIVE_UP;
-    if (kind == PAIRS && position & 1) {
-      if (!(i = skipColon(i))) return GIVE_UP;
-      continue;
-    }
-    if (byteAt(i) != COMMA && byteAt(i = skipSpace(i)) != COMMA) break;
-    i = skipSpace(i + 1);
   }
-  return byteAt(i) != opener + 2 ? GIVE_UP : missing ? UNUSUAL : i + 1;
+  if (kind != TUPLE) store<i32>(slot, count, 4);
+  return count < fields ? UNUSUAL : i + 1;
+}
+
+function readUnion(i: i32, node: i32, slot: i32, depth: i32): i32 {
+  const entry = findTag(i, node, depth);
+  return entry ? readRecord(i, load<i32>(entry, ENTRY_CHILD), slot, positionOf(node, entry), depth) : UNUSUAL;
 }
 
 /** The entry of the variant that the object's tag names, or 0. The variant notices a second tag. */
