@@ -173,8 +173,10 @@ export function listAssembler(
 function floatsFrom(next: number, count: number): unknown[] | undefined {
   const floats = new Array(count);
   for (let i = 0; i < count; i++, next = words[next + 2]) {
-    if (words[next + 1] >= MARKER) return;
-    floats[i] = doubles[next >> 1];
+    const float = doubles[next >> 1];
+    // A marker reads as NaN.
+    if (Number.isNaN(float)) return;
+    floats[i] = float;
   }
   return floats;
 }

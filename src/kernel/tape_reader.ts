@@ -26,8 +26,8 @@ export interface Plan {
   readonly assemble: Assemble;
 }
 
-/** Makes a record of a decoded value, or throws. */
-export type Validate = (value: unknown) => unknown;
+/** Makes a record of a decoded value, or throws. `hadNoRaw` says that no plain reader made any part of it. */
+export type Validate = (value: unknown, hadNoRaw: boolean) => unknown;
 
 /** Who has the tape. User code runs while it is read, and what that decodes must go by the plain decoder. */
 let borrower: TapeReader | undefined;
@@ -36,11 +36,13 @@ let origin = 0;
 /** The message whose turn it is, and where its entry is in `words`. */
 let message: Frame | undefined;
 let entry = 0;
+let hadNoRaw = false;
 /** What kept an `attempt` on it from giving a record. */
 let failure: { value?: Mismatch | Promise<unknown>; error?: unknown } | undefined;
 
 /** For a plain reader of RAW values: the frame that holds those of the message whose turn it is. */
 export function frameOnTape(): Frame {
+  hadNoRaw = false;
   return message!;
 }
 
@@ -85,11 +87,12 @@ export class TapeReader {
    */
   attempt(at: number, validate?: Validate): unknown {
     if (!weighAnew(tape[at + WEIGHT], tape[at + MAX_WEIGHT])) return;
+    hadNoRaw = true;
     try {
       const value = this.#assemble(at);
       if (value instanceof Mismatch) return void (failure = { value });
       if (!validate) return value;
-      const record = validate(value);
+      const record = validate(value, hadNoRaw);
       if (record !== undefined && !(record instanceof Promise)) return record;
       failure = { value: Promise.resolve(record) };
     } catch (error) {

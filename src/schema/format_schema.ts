@@ -24,7 +24,7 @@ export type FrameDecoder<T> = (frame: Frame, out: Collector<T>) => void | Promis
 export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
   readonly #isEnd?: (nextElement: T) => boolean;
   /** @internal Gives the record that the type's Standard Schema makes of a decoded value, or throws. */
-  protected readonly runValidator?: (value: unknown) => T | Promise<T>;
+  protected readonly runValidator?: (value: unknown, isFit?: boolean) => T | Promise<T>;
   /** Set while a subclass's `deserialize` runs, which may call this class's without the context. */
   #context?: MessageContext;
 
@@ -34,9 +34,9 @@ export abstract class FormatSchema<T> extends AbstractDeserializationSchema<T> {
     super(type ?? null!);
     this.#isEnd = options.isEndOfStream;
     const validator = validatorOf(super.getProducedType());
-    const standard = validator && forDecoded(validator)["~standard"];
-    this.runValidator = standard && ((value) => {
-      const result = standard.validate(value);
+    const validate = validator && forDecoded(validator);
+    this.runValidator = validate && ((value, isFit) => {
+      const result = validate(value, isFit);
       return "then" in result ? Promise.resolve(result).then(valueOf) : valueOf(result);
     });
   }

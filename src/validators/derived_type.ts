@@ -10,10 +10,13 @@ import { type ContainerForm, type Form, formsAt, hasType, presentForms, type Val
 /** A validator may be endless. What lies past this many parts is read whole, which is only slower. */
 const MAX_PARTS = 1000;
 
-export function derivedType(validator: StandardSchema): TypeInformation {
+/** `takesBigInts` says whether the validator takes a bigint in any place that the type names. */
+export function derivedType(validator: StandardSchema): { type: TypeInformation; takesBigInts: boolean } {
   let parts = 0;
+  let takesBigInts = false;
 
   function typeOf(forms: readonly Form[], outer: readonly Form[]): TypeInformation {
+    takesBigInts ||= hasType(forms, "bigint");
     const present = presentForms(forms);
     const whole = ++parts > MAX_PARTS || !present.length || present.some((form) => outer.includes(form));
     const type = whole ? Types.GENERIC : presentType(present, [...outer, ...present]);
@@ -44,9 +47,9 @@ export function derivedType(validator: StandardSchema): TypeInformation {
   }
 
   try {
-    return typeOf(outlineOf(validator).forms(), []);
+    return { type: typeOf(outlineOf(validator).forms(), []), takesBigInts };
   } catch {
-    return Types.GENERIC; // It names a part that is not initialised yet.
+    return { type: Types.GENERIC, takesBigInts }; // It names a part that is not initialised yet.
   }
 }
 

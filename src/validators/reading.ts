@@ -10,9 +10,11 @@ import { fitIntegers, withExactNumbers } from "./integers.ts";
 import { checkRoomToValidate } from "./weight.ts";
 
 type Result<T> = ReturnType<StandardSchema<T>["~standard"]["validate"]>;
+/** `isFit` says that the value's integers are known to be as the validator wants them. */
+export type ValidateDecoded<T> = (decoded: unknown, isFit?: boolean) => Result<T>;
 
 /** The validator, for decoded values: it gets integers as it wants them, and only if there is room for its issues. */
-export function forDecoded<T>(validator: StandardSchema<T>, isPart = false): StandardSchema<T> {
+export function forDecoded<T>(validator: StandardSchema<T>, isPart = false): ValidateDecoded<T> {
   const standard = validator["~standard"];
   const outline = outlineOf(validator);
   const run = (value: unknown) => isPart ? validateAtOnce(validator, value) : standard.validate(value);
@@ -27,19 +29,23 @@ export function forDecoded<T>(validator: StandardSchema<T>, isPart = false): Sta
     return "then" in second ? second.then(better) : better(second);
   }
 
-  function validate(decoded: unknown): Result<T> {
-    const value = fitIntegers(decoded, outline.forms());
+  return (decoded, isFit) => {
+    const value = isFit ? decoded : fitIntegers(decoded, outline.forms());
     if (value instanceof Mismatch) return { issues: [value] };
     checkRoomToValidate(value, outline);
     const result = run(value);
     return "then" in result || result.issues ? withSecondTry(result, decoded) : result;
-  }
-  return { "~standard": { version: 1, vendor: standard.vendor, validate } };
+  };
 }
 
 /** What a format decodes a record as. The record's own validator is left to `FormatSchema.emit`. */
 export function typeToDecode(type: TypeInformation): TypeInformation {
   return partToDecode(withoutValidator(type));
+}
+
+function forPart(validator: StandardSchema): StandardSchema {
+  const { vendor } = validator["~standard"];
+  return { "~standard": { version: 1, vendor, validate: forDecoded(validator, true) } };
 }
 
 const preparedTypes = /* @__PURE__ */ new WeakMap<TypeInformation, TypeInformation>();
@@ -53,9 +59,7 @@ export function partToDecode(type: TypeInformation): TypeInformation {
       changed ||= made !== part;
       return made;
     });
-    const ready = shape.kind === "VALIDATED"
-      ? { ...shape, validator: forDecoded(shape.validator, true) }
-      : shape;
+    const ready = shape.kind === "VALIDATED" ? { ...shape, validator: forPart(shape.validator) } : shape;
     preparedTypes.set(type, changed ? new TypeInformation(ready) : type);
   }
   return preparedTypes.get(type)!;

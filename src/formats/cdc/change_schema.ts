@@ -4,13 +4,13 @@ import type { Framing } from "../../framing/framer.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema } from "../../schema/format_schema.ts";
 import { Row, RowKind } from "../../types/row.ts";
-import type { StandardResult, StandardSchema } from "../../types/standard_schema.ts";
+import type { StandardResult } from "../../types/standard_schema.ts";
 import type { TypeInformation } from "../../types/type_information.ts";
 import { type TypeLike, typeOf } from "../../types/type_like.ts";
 import { Types } from "../../types/types.ts";
 import { validatorOf } from "../../types/wrappers.ts";
 import { valueOf } from "../../validators/result.ts";
-import { forDecoded, typeToDecode } from "../../validators/reading.ts";
+import { forDecoded, typeToDecode, type ValidateDecoded } from "../../validators/reading.ts";
 import { Cursor } from "../json/cursor.ts";
 import { Envelope } from "../json/envelope.ts";
 import { JSON_LINES, jsonFramingFor } from "../json/framings.ts";
@@ -38,7 +38,7 @@ export interface Rules {
 export abstract class ChangeSchema<T, Truncates extends boolean>
   extends FormatSchema<ChangeOf<T, Truncates>> {
   readonly #read: ReadChanges;
-  readonly #validator?: StandardSchema["~standard"];
+  readonly #validate?: ValidateDecoded<unknown>;
   readonly #emitTruncates: boolean;
 
   /** @internal */
@@ -55,7 +55,7 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
       upsert: options.upsert ?? false,
       wants: (database, table) => isDatabase(database) && isTable(table),
     });
-    this.#validator = validator && forDecoded(validator)["~standard"];
+    this.#validate = validator && forDecoded(validator);
     this.#emitTruncates = emitTruncates;
   }
 
@@ -72,10 +72,10 @@ export abstract class ChangeSchema<T, Truncates extends boolean>
         out.collect(change as ChangeOf<T, Truncates>);
       }
     };
-    const validator = this.#validator;
-    if (!validator) return emitAll();
+    const validate = this.#validate;
+    if (!validate) return emitAll();
     const results = changes.map(({ value }) => {
-      const result = value === null ? { value } : validator.validate(value);
+      const result = value === null ? { value } : validate(value);
       // Stopping at the first bad row spares the memory of all the others' issues.
       return "then" in result ? result : { value: valueOf(result) };
     });

@@ -4,6 +4,7 @@ import type { Frame } from "../../framing/frame.ts";
 import type { Framing } from "../../framing/framer.ts";
 import { preview } from "../../bytes/utf8.ts";
 import { TapeFinder } from "../../kernel/tape_finder.ts";
+import type { Validate } from "../../kernel/tape_reader.ts";
 import type { Collector } from "../../schema/deserialization_schema.ts";
 import { FormatSchema, type SchemaOptions } from "../../schema/format_schema.ts";
 import { type Rejecter, rejecterOf } from "../../schema/rejecter.ts";
@@ -39,6 +40,7 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
   /** Whether the type is a list or a tuple. */
   readonly recordsAreArrays: boolean;
   readonly #decoder: JsonDecoder;
+  readonly #validate?: Validate;
   readonly #remoteError?: JsonSchemaOptions<T>["remoteError"];
 
   /** Takes a `TypeInformation`, class, `TypeHint` or Standard Schema. */
@@ -47,7 +49,10 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     const produced = super.getProducedType();
     this.recordsAreArrays = isWrittenAsArray(produced);
     const validator = validatorOf(produced);
-    this.#decoder = new JsonDecoder(validator ? derivedType(validator) : typeToDecode(produced), !!validator);
+    const derived = validator && derivedType(validator);
+    this.#decoder = new JsonDecoder(derived?.type ?? typeToDecode(produced), !!derived);
+    // The kernel leaves to the plain decoder every integer that would be a bigint, so its own values need no fitting.
+    this.#validate = derived?.takesBigInts ? (value) => this.runValidator!(value) : this.runValidator;
     this.#remoteError = options.remoteError;
   }
 
@@ -63,7 +68,7 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     // A subclass may keep or change its frame, and a finder has only one.
     if (this.decodeFrame !== decodeFrame) return;
     const onlyDecodes = this.emit === emit && !this.#remoteError;
-    return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes, this.runValidator);
+    return tape && new TapeFinder(tape, maxMessageBytes, onlyDecodes, this.#validate);
   }
 
   /** Emits the message's value. */

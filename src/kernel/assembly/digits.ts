@@ -28,9 +28,24 @@ export function appendDigits(value: u64, eight: u64, bits: u64): u64 {
   return value * load<u32>(SCALES + (<i32> bits >> 1)) + valueOfEight(eight << 8 << (bits ^ 56));
 }
 
-/** Joins neighbours three times: into pairs, fours and the whole. */
+// These join neighbours into pairs, fours and the whole. Each factor weighs the first of two, and adds the second.
+const JOIN_DIGITS = 10 << 8 | 1;
+const JOIN_PAIRS = 100 << 16 | 1;
+const JOIN_FOURS: u64 = <u64> 10000 << 32 | 1;
+
+export function valueOfFour(four: u32): u32 {
+  return (four * JOIN_DIGITS >> 8 & 0x00ff00ff) * JOIN_PAIRS >> 16;
+}
+
 export function valueOfEight(eight: u64): u64 {
-  const pairs = (eight * 10 + (eight >> 8)) & 0x00ff00ff00ff00ff;
-  const fours = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
-  return (fours * 10000 + (fours >> 32)) & 0xffffffff;
+  const pairs = eight * JOIN_DIGITS >> 8 & 0x00ff00ff00ff00ff;
+  return (pairs * JOIN_PAIRS >> 16 & 0x0000ffff0000ffff) * JOIN_FOURS >> 32;
+}
+
+// @inline
+export function valueOfSixteen(sixteen: v128): u64 {
+  const pairs = i16x8.shr_u(i16x8.mul(sixteen, i16x8.splat(<i16> JOIN_DIGITS)), 8);
+  const fours = i32x4.shr_u(i32x4.mul(pairs, i32x4.splat(JOIN_PAIRS)), 16);
+  const first = <u64> i64x2.extract_lane(fours, 0) * JOIN_FOURS >> 32;
+  return first * 100_000_000 + (<u64> i64x2.extract_lane(fours, 1) * JOIN_FOURS >> 32);
 }

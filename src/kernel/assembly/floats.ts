@@ -9,6 +9,8 @@ const EXACT_DIGITS: u64 = 1 << 47;
 const EXACT_POWER = 22;
 /** log2(10), times 2^16. */
 const LOG2_TEN = 217706;
+const EXPONENT_BIAS = 1023;
+const HALFWAY = 0x400;
 
 /** `digits * 10^power`, or NaN if it is out of the table's range or too near halfway between two doubles. */
 export function nearestDouble(digits: u64, power: i32): f64 {
@@ -16,16 +18,23 @@ export function nearestDouble(digits: u64, power: i32): f64 {
     const scale = load<f64>(POWERS + 16 * (MAX_POWER + abs(power)), 8);
     return power < 0 ? <f64> <i64> digits / scale : <f64> <i64> digits * scale;
   }
-  if (!digits || abs(power) > MAX_POWER) return NaN;
+  const bits = digits && abs(power) <= MAX_POWER ? roundedProduct(digits, power) : 0;
+  return bits ? reinterpret<f64>(bits) : NaN;
+}
 
-  // As Eisel and Lemire do, multiply by the top bits of the power. Both that and the product are cut short, so
-  // the true value lies within 2 above. Where both ends round to one double, so does all between them.
+/** Its bits, for digits above 0 and a power in the table; or 0 if it is too near halfway. */
+// @inline
+export function roundedProduct(digits: u64, power: i32): u64 {
+  // As Eisel and Lemire do, multiply by the top bits of the power. Both that and the product are cut short, and the
+  // product may be doubled to fill its bits, so the true value is less than 4 above `least`.
   const shift = clz(digits);
-  const least = highProduct(digits << shift, load<u64>(POWERS + 16 * (MAX_POWER + power)));
-  const rounded = <f64> least;
-  if (rounded != <f64> (least + 2)) return NaN;
-  const exponent = <i64> (((LOG2_TEN * power) >> 16) + 1) - <i64> shift;
-  return reinterpret<f64>(reinterpret<i64>(rounded) + (exponent << 52));
+  const product = highProduct(digits << shift, load<u64>(POWERS + 16 * (MAX_POWER + power)));
+  const least = product << clz(product);
+  // A double keeps all but the last 11 bits.
+  if (!((least + 3 - HALFWAY) & 0x7fc)) return 0;
+  const exponent = ((LOG2_TEN * power) >> 16) + EXPONENT_BIAS + 63 - <i32> (shift + clz(product));
+  // The leading bit adds the exponent's last 1, and rounding may carry into it too.
+  return (<u64> <u32> exponent << 52) + (((least >> 10) + 1) >> 1);
 }
 
 /** The top 64 bits of the 128. */

@@ -41,7 +41,7 @@ for (const library of LIBRARIES) {
       fc.property(cases, ([plan, values]) => {
         const validator = declared(plan[library]);
         const schema = new JsonDeserializationSchema(validator);
-        if (String(derivedType(validator)).includes("POJO")) seen.skipping++;
+        if (String(derivedType(validator).type).includes("POJO")) seen.skipping++;
         for (const text of values.map((value) => JSON.stringify(value ?? null))) {
           const { value, issues } = validator["~standard"].validate(JSON.parse(text));
           assertEquals(decoded(schema, text), issues ? { issue: issues[0].message } : { value }, text);

@@ -1,9 +1,17 @@
 // Numbers in their usual spellings. The plain decoder reads the others, and judges those that do not fit.
-import { INTEGER, SLOT_BYTES } from "../../layout.ts";
+import { INTEGER, SCALES, SLOT_BYTES } from "../../layout.ts";
 import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE, MINUS, PLUS, ZERO } from "../ascii.ts";
-import { appendDigits, bitsBefore, eightAt, straysOf, valueOfEight } from "../digits.ts";
-import { nearestDouble } from "../floats.ts";
-import { byteAt, ELEMENT_BYTES, keepSlots, TAPE_END, tapeTop, UNUSUAL } from "../tape.ts";
+import {
+  appendDigits,
+  bitsBefore,
+  eightAt,
+  straysOf,
+  valueOfEight,
+  valueOfFour,
+  valueOfSixteen,
+} from "../digits.ts";
+import { nearestDouble, roundedProduct } from "../floats.ts";
+import { byteAt, ELEMENT_BYTES, keepSlots, TAPE_END, UNUSUAL } from "../tape.ts";
 import { skipSpace } from "./space.ts";
 
 /** As many as always fit in 64 bits. */
@@ -43,33 +51,63 @@ export function readInteger(i: i32, word: u64, kind: i32, limit: f64, slot: i32)
   return i + <i32> (bits >> 3);
 }
 
-export function readFloat(i: i32, limit: f64, slot: i32): i32 {
-  return parseFloat(i, limit, slot);
-}
+/** Where the number begins that `readFloats` came to last. */
+export let lastFloat = 0;
 
-/** Where the element begins that `readFloats` left. */
-export let floatsEnd = 0;
-
-/** Takes a list's elements for as long as they are usual floats with a comma after them. Returns how many. */
-export function readFloats(i: i32, limit: f64): i32 {
-  const first = tapeTop;
-  let slot = first;
-  for (; slot < TAPE_END; slot += ELEMENT_BYTES) {
-    const end = parseFloat(i, limit, slot);
-    if (end == UNUSUAL) break;
+/**
+ * Reads a FLOAT. Where it is the newest element of a list, it goes on to add those after it, for as long as they are
+ * usual floats. It returns what the last one gives.
+ */
+export function readFloats(i: i32, limit: u64, slot: i32, isElement: bool): i32 {
+  const lastSlot = isElement ? TAPE_END - ELEMENT_BYTES : 0;
+  let end: i32;
+  while (true) {
+    const negative = <i32> (byteAt(i) == MINUS);
+    const sign = <u64> negative << 63;
+    if (!(end = readLongFloat(i + negative, sign, slot))) {
+      if ((end = readAnyFloat(i + negative, sign, limit, slot)) == UNUSUAL) break;
+    }
+    if (slot >= lastSlot) break;
     if (byteAt(end) != COMMA) break;
-    store<i32>(slot + SLOT_BYTES, (slot + ELEMENT_BYTES) >> 2);
+    store<i32>(slot + SLOT_BYTES, (slot += ELEMENT_BYTES) >> 2);
     i = skipSpace(end + 1);
   }
-  keepSlots(slot);
-  floatsEnd = i;
-  return (slot - first) >> 4;
+  if (isElement) keepSlots(slot + ELEMENT_BYTES);
+  lastFloat = i;
+  return end;
+}
+
+/**
+ * A computed double is written with 16 digits or a few more, and those are read at once here. It wants the point
+ * among the first eight bytes, which keeps it within any limit, and no exponent. Returns where it ends, or 0.
+ */
+// @inline
+function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
+  const bytes = v128.load(i);
+  const points = i8x16.eq(bytes, i8x16.splat(<i8> DOT));
+  const beforePoint = v128.andnot(i64x2.sub(points, i64x2(1, 0)), points);
+  const sixteen = v128.xor(v128.bitselect(bytes, v128.load(i, 1), beforePoint), i8x16.splat(<i8> ZERO));
+  if (v128.any_true(i8x16.gt_u(sixteen, i8x16.splat(9)))) return 0;
+  const whole = 8 - (<i32> clz(i64x2.extract_lane(beforePoint, 0)) >> 3);
+  if (<u32> (whole - 1) > select<u32>(6, 0, i8x16.extract_lane_u(sixteen, 0))) return 0;
+
+  const rest = <u64> load<u32>(i, 17) ^ 0x30303030;
+  const strays = straysOf(rest);
+  if (!strays) return 0;
+  const bits = bitsBefore(strays);
+  if ((<u8> (rest >> bits) | LOWER_CASE) == (LETTER_E ^ ZERO | LOWER_CASE)) return 0;
+  const more = <i32> bits >> 3;
+  const digits = valueOfSixteen(sixteen) * load<u32>(more << 2, SCALES) +
+    valueOfFour(<u32> (rest << (32 - bits)));
+  const magnitude = digits ? roundedProduct(digits, whole - 16 - more) : 0;
+  if (!magnitude) return 0;
+  store<u64>(slot, magnitude | sign);
+  return i + 17 + more;
 }
 
 // @inline
-function parseFloat(i: i32, limit: f64, slot: i32): i32 {
-  const negative = byteAt(i) == MINUS;
-  const start = i += <i32> negative;
+function readAnyFloat(i: i32, sign: u64, limit: u64, slot: i32): i32 {
+  const start = i;
   const first = byteAt(i) - ZERO;
   if (<u32> first > 9) return UNUSUAL;
   let digits = <u64> first;
@@ -101,9 +139,9 @@ function parseFloat(i: i32, limit: f64, slot: i32): i32 {
     power += exponent;
   }
 
-  const magnitude = inline.always(nearestDouble(digits, power));
-  if (!(magnitude <= limit)) return UNUSUAL;
-  store<u64>(slot, reinterpret<u64>(magnitude) | <u64> negative << 63);
+  const magnitude = reinterpret<u64>(inline.always(nearestDouble(digits, power)));
+  if (magnitude > limit) return UNUSUAL;
+  store<u64>(slot, magnitude | sign);
   return i;
 }
 

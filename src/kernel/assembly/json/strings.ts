@@ -29,12 +29,18 @@ export let hadEscape = false;
 let hadLoneSurrogate = false;
 let richEnd = 0;
 
-/** How many of the bytes come before the first quote, backslash, control character or byte above ASCII. */
+/** Sets the lanes that hold a quote, a backslash, a control character or a byte above ASCII. */
 // @inline
-function plainLength(bytes: v128): i32 {
+function stopsOf(bytes: v128): v128 {
   // Flipping bit 1 moves the quote just below the space, so one signed comparison finds all but the backslash.
   const low = i8x16.lt_s(v128.xor(bytes, i8x16.splat(2)), i8x16.splat(<i8> (SPACE + 1)));
-  const stops = v128.or(low, i8x16.eq(bytes, i8x16.splat(<i8> BACKSLASH)));
+  return v128.or(low, i8x16.eq(bytes, i8x16.splat(<i8> BACKSLASH)));
+}
+
+/** How many of the bytes come before the first stop. */
+// @inline
+function plainLength(bytes: v128): i32 {
+  const stops = stopsOf(bytes);
   // `bitmask` and `ctz` would be plainer, but on Arm the one takes many steps and V8 calls a function for the other.
   const reversed = i8x16.shuffle(stops, stops, 7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8);
   const half = i64x2.extract_lane(reversed, 0);
@@ -81,20 +87,33 @@ export function readString(start: i32, slot: i32): i32 {
 
 /** Goes on from `i`, where the plain text has ended. It stays in the narrow pool if it is all ASCII. */
 function readRichString(start: i32, i: i32, slot: i32): i32 {
-  let to = narrowTop + i - start;
-  while (byteAt(i) == BACKSLASH) {
-    let unit = shortEscape(byteAt(i + 1));
-    if (!unit) {
-      if (<u32> (unit = longEscape(i)) > 0x7f) break;
-      i += 4;
+  let toPool = narrowTop - start;
+  // The stops are found in fixed blocks, so that no search waits for the escape before it.
+  let block = i;
+  let stops = i8x16.bitmask(stopsOf(v128.load(block)));
+  while (true) {
+    v128.store(i + toPool, v128.load(i));
+    if (!(stops &= -1 << (i - block))) {
+      i = max(i, block += 16);
+      stops = i8x16.bitmask(stopsOf(v128.load(block)));
+      continue;
     }
-    store<u8>(to++, unit);
-    const length = copyPlainText(i += 2, to);
-    i += length;
-    to += length;
+    const pair = load<u16>(i = block + 31 - clz(stops & -stops));
+    if (<u8> pair != BACKSLASH) break;
+    const short = shortEscape(pair >> 8);
+    if (short) {
+      store<u8>(i + toPool--, short);
+      i += 2;
+    } else {
+      const unit = longEscape(i);
+      if (<u32> unit > 0x7f) break;
+      store<u8>(i + toPool, unit);
+      toPool -= 5;
+      i += 6;
+    }
   }
   if (byteAt(i) == QUOTE) {
-    keepNarrow(slot, to);
+    keepNarrow(slot, i + toPool);
     return i + 1;
   }
   i = widenString(start);

@@ -25,8 +25,17 @@ import {
 } from "../../layout.ts";
 import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
 import { findName, positionOf, spells } from "../names.ts";
-import { byteAt, GIVE_UP, setSlot, takeElement, takeSlots, UNUSUAL } from "../tape.ts";
-import { floatsEnd, readFloat, readFloats, readInteger } from "./numbers.ts";
+import {
+  byteAt,
+  ELEMENT_BYTES,
+  GIVE_UP,
+  setSlot,
+  takeElement,
+  takeSlots,
+  tapeTop,
+  UNUSUAL,
+} from "../tape.ts";
+import { lastFloat, readFloats, readInteger } from "./numbers.ts";
 import { FALSE_WORD, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
 import { skipSpace } from "./space.ts";
 import {
@@ -49,7 +58,7 @@ function readValue(i: i32, word: u64, node: i32, kind: i32, slot: i32, depth: i3
   let end: i32;
   if (kind == TEXT) end = <u8> word == QUOTE ? readString(i + 1, slot) : UNUSUAL;
   else if (kind < FLOAT) end = readInteger(i, word, kind, load<f64>(node, NODE_LIMIT), slot);
-  else if (kind == FLOAT) end = readFloat(i, load<f64>(node, NODE_LIMIT), slot);
+  else if (kind == FLOAT) end = readFloats(i, load<u64>(node, NODE_LIMIT), slot, false);
   else if (kind == FLAG) end = readFlag(i, word, slot);
   else if (kind == CHOICE) end = readChoice(i, node, slot);
   else end = readContainer(i, node, slot, depth + 1);
@@ -134,12 +143,7 @@ function readSequence(i: i32, node: i32, kind: i32, slot: i32, depth: i32): i32 
   const element = load<i32>(node, NODE_CHILD);
   if (byteAt(i = skipSpace(i + 1)) != closer) {
     let link = slot;
-    if (kind == LIST && load<i32>(element) == FLOAT) {
-      if ((count = readFloats(i, load<f64>(element, NODE_LIMIT)))) {
-        link = target + (2 * count - 1) * SLOT_BYTES;
-        i = floatsEnd;
-      }
-    }
+    const ofFloats = kind == LIST && load<i32>(element) == FLOAT;
     for (;; i = skipSpace(i + 1)) {
       let child = element;
       if (kind == TUPLE) {
@@ -156,7 +160,13 @@ function readSequence(i: i32, node: i32, kind: i32, slot: i32, depth: i32): i32 
         if (byteAt(i) != QUOTE) return GIVE_UP;
         child = load<i32>(node, NODE_ENTRIES + ENTRY_CHILD);
       }
-      if (!(i = readValue(i, load<u64>(i), child, load<i32>(child), target, depth))) return GIVE_UP;
+      if (ofFloats) {
+        i = readFloats(i, load<u64>(element, NODE_LIMIT), target, true);
+        count += (tapeTop - target) / ELEMENT_BYTES - 1;
+        link = tapeTop - SLOT_BYTES;
+        if (i == UNUSUAL) i = leaveRaw(lastFloat, link - SLOT_BYTES, depth);
+      } else i = readValue(i, load<u64>(i), child, load<i32>(child), target, depth);
+      if (!i) return GIVE_UP;
       count++;
       const separator = isKey ? COLON : COMMA;
       if (byteAt(i) != separator && byteAt(i = skipSpace(i)) != separator) {
