@@ -189,11 +189,11 @@ export function recordAssembler(
   raw: Assemble,
 ): Assemble {
   const { fields, positional } = shape;
-  const assemble = assembler(shape);
+  let assemble: (values: unknown[]) => unknown;
   const finish = (values: unknown[]) => {
     const bad = values.findIndex(isMismatch);
     return bad < 0
-      ? assemble(values)
+      ? (assemble ??= assembler(shape))(values)
       : (values[bad] as Mismatch).under(positional ? bad : fields[bad].wireName);
   };
   if (isPlainObject(shape)) {

@@ -30,8 +30,7 @@ export const MAX_NESTING = 64;
 // A TABLE is a type, as a node for each of its parts. A node that has names goes on with a hash table of them.
 //
 //   node:   kind | count | limit (a double) | child | closed | required | BUCKET_COUNT entries | `count` entries
-//   entry:  the first 16 bytes of the spelling | a mask of those it has | its address | its length | child |
-//           the next entry in the bucket | required
+//   entry:  the address of its spelling | its length | child | the next entry in the bucket | required
 
 export const NODE_COUNT = 4;
 /** The greatest magnitude of a number. */
@@ -47,12 +46,12 @@ export const NODE_BUCKETS = 32;
 export const BUCKET_COUNT = 64;
 export const NODE_ENTRIES = NODE_BUCKETS + 4 * BUCKET_COUNT;
 
-export const ENTRY_MASK = 16;
-export const ENTRY_SPELLING = 32;
-export const ENTRY_LENGTH = 36;
-export const ENTRY_CHILD = 40;
-export const ENTRY_NEXT = 44;
-export const ENTRY_REQUIRED = 48;
+export const ENTRY_SPELLING = 0;
+export const ENTRY_LENGTH = 4;
+export const ENTRY_CHILD = 8;
+export const ENTRY_NEXT = 12;
+export const ENTRY_REQUIRED = 16;
+/** With less, a table could hold more fields than a step's plan can count. */
 export const ENTRY_BYTES = 64;
 
 // The TAPE has a slot of two words for each value. The kind of its node says what they hold. Slots refer to one

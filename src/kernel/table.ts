@@ -9,7 +9,6 @@ import {
   ENTRY_BYTES,
   ENTRY_CHILD,
   ENTRY_LENGTH,
-  ENTRY_MASK,
   ENTRY_NEXT,
   ENTRY_REQUIRED,
   ENTRY_SPELLING,
@@ -102,13 +101,12 @@ export function nodeOf(type: TypeInformation, spell: Spell, nodes: Nodes): numbe
     entries.forEach(([name, child, required], position) => {
       const entry = node + NODE_ENTRIES + position * ENTRY_BYTES;
       const text = spell(name);
-      const start = take(3 * text.length);
+      // It is compared 16 bytes a step, and zeros fill the last.
+      const start = take(3 * text.length + 16);
       const length = encoder.encodeInto(text, bytes.subarray(start)).written;
       // The same hash as in `findName`.
       const hash = length + 5 * bytes[start + (length >> 1)] + 11 * bytes[start + Math.max(length - 2, 0)];
       const bucket = node + NODE_BUCKETS + 4 * (hash % BUCKET_COUNT);
-      const head = Math.min(length, 16);
-      bytes.copyWithin(entry, start, start + head).fill(0xff, entry + ENTRY_MASK, entry + ENTRY_MASK + head);
       setWord(entry + ENTRY_SPELLING, start);
       setWord(entry + ENTRY_LENGTH, length);
       setWord(entry + ENTRY_NEXT, words[bucket / 4]);

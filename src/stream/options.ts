@@ -47,7 +47,8 @@ export function checkOptions<T>(
 
 /** Throws a TypeError that names the first option that is given and not above zero. */
 export function checkPositive(options: Record<string, number | undefined>): void {
-  for (const [name, value] of Object.entries(options)) {
+  for (const name in options) {
+    const value = options[name];
     if (value !== undefined && !(typeof value === "number" && value > 0)) {
       throw new TypeError(`${name} must be a number above zero`);
     }

@@ -1,6 +1,7 @@
 import type { MessageContext } from "../errors.ts";
 import { Batch } from "./batch.ts";
 import type { StreamStats } from "./driver.ts";
+import { withStackLimit } from "./rejection.ts";
 import { ignore } from "./source.ts";
 
 /** What a record stream reads from: a driver, or something that joins several. */
@@ -95,7 +96,8 @@ export class RecordQueue<T> {
       if (finished) return;
       finished = true;
       this.#iterating = false;
-      reader.releaseLock();
+      // It makes two errors that nobody sees, whose stacks would be a fifth of a short stream's work.
+      withStackLimit(undefined, () => reader.releaseLock());
     };
     const waitForItem = async (): Promise<IteratorResult<Item>> => {
       try {

@@ -56,16 +56,23 @@ export function released<E>(error: E): E {
   if (!(error instanceof Error) || !Object.isExtensible(error)) return error;
   const { stack } = error;
   // V8 lets go of the calls only once an empty stack has been both taken and read in their place.
-  const limit = V8.stackTraceLimit;
-  limitStacks(0);
-  try {
+  withStackLimit(0, () => {
     V8.captureStackTrace?.(error);
-    void error.stack;
+    return error.stack;
+  });
+  Reflect.set(error, "stack", stack);
+  return error;
+}
+
+/** With `undefined`, V8 takes no stack at all for the errors that `work` makes. */
+export function withStackLimit(frames: 0 | undefined, work: () => unknown): void {
+  const limit = V8.stackTraceLimit;
+  limitStacks(frames);
+  try {
+    work();
   } finally {
     limitStacks(limit);
   }
-  Reflect.set(error, "stack", stack);
-  return error;
 }
 
 function limitStacks(limit: number | undefined): void {

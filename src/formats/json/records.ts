@@ -18,14 +18,17 @@ export function recordReader(type: TypeInformation, readerOf: (type: TypeInforma
   const shape = type.shape as CompositeShape;
   const { fields, positional, rest } = shape;
   const readers = fields.map((field) => readerOf(field.type));
-  const keys = new Keys(fields.map((field) => field.wireName));
-  const assemble = assembler(shape);
+  // These are slow to make, and a type whose messages all suit the kernel never needs them.
+  let keys: Keys;
+  let assemble: (values: unknown[]) => unknown;
   const takeRest = restTaker(shape);
   const weight = weightOf(type);
   const noValues: unknown[] = fields.map(() => NOT_SENT);
 
   function read(cursor: Cursor): unknown {
     const start = cursor.at;
+    keys ??= new Keys(fields.map((field) => field.wireName));
+    assemble ??= assembler(shape);
     charge(weight);
     if (cursor.bytes[start] === OPEN_BRACKET && positional) return readArray(cursor);
     if (cursor.bytes[start] !== OPEN_BRACE) return cursor.mismatch(type);

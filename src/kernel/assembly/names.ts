@@ -3,7 +3,6 @@ import {
   BUCKET_COUNT,
   ENTRY_BYTES,
   ENTRY_LENGTH,
-  ENTRY_MASK,
   ENTRY_NEXT,
   ENTRY_SPELLING,
   NODE_BUCKETS,
@@ -11,18 +10,22 @@ import {
 } from "../layout.ts";
 import { byteAt } from "./tape.ts";
 
-/** Whether the entry's spelling stands at `i`. None holds a zero, so none matches across the end of the input. */
+/**
+ * Whether the 16 bytes at `i` differ from those of a spelling. The zeros after a spelling match anything. None holds
+ * a zero itself, so none matches across the end of the input.
+ */
 // @inline
-export function spells(entry: i32, i: i32): bool {
-  return !v128.any_true(v128.and(v128.xor(v128.load(i), v128.load(entry)), v128.load(entry, ENTRY_MASK))) &&
-    (load<i32>(entry, ENTRY_LENGTH) <= 16 || spellsRest(entry, i));
+export function differs(spelling: i32, i: i32): bool {
+  const expected = v128.load(spelling);
+  return v128.any_true(i8x16.min_u(v128.xor(v128.load(i), expected), expected));
 }
 
-function spellsRest(entry: i32, i: i32): bool {
+/** Whether the entry's spelling, which has this length, stands at `i`. */
+// @inline
+function spells(entry: i32, i: i32, length: i32): bool {
   const spelling = load<i32>(entry, ENTRY_SPELLING);
-  for (let at = load<i32>(entry, ENTRY_LENGTH) - 16; at > 0; at -= 16) {
-    if (v128.any_true(v128.xor(v128.load(i + at), v128.load(spelling + at)))) return false;
-  }
+  let at = 0;
+  do if (differs(spelling + at, i + at)) return false; while ((at += 16) < length);
   return true;
 }
 
@@ -31,7 +34,7 @@ export function findName(node: i32, start: i32, end: i32): i32 {
   const length = end - start;
   const hash = length + 5 * byteAt(start + (length >> 1)) + 11 * byteAt(max(start, end - 2));
   let entry = load<i32>(node + 4 * (hash & (BUCKET_COUNT - 1)), NODE_BUCKETS);
-  while (entry && !(load<i32>(entry, ENTRY_LENGTH) == length && spells(entry, start))) {
+  while (entry && !(load<i32>(entry, ENTRY_LENGTH) == length && spells(entry, start, length))) {
     entry = load<i32>(entry, ENTRY_NEXT);
   }
   return entry;

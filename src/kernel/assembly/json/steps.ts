@@ -7,7 +7,7 @@
 //   step:   next | child | slot | length | kind (together its plan) | another | found | the spelling, and zeros
 import { ENTRY_CHILD, ENTRY_REQUIRED, NODE_CLOSED, SLOT_BYTES, STEPS, TAPE } from "../../layout.ts";
 import { QUOTE, SPACE } from "../ascii.ts";
-import { findName, positionOf } from "../names.ts";
+import { differs, findName, positionOf } from "../names.ts";
 import { byteAt, GIVE_UP, isAbsent, UNUSUAL } from "../tape.ts";
 import { skipColon } from "./skip.ts";
 import { skipSpace } from "./space.ts";
@@ -59,10 +59,7 @@ export function makeRoomForSteps(): void {
   if (load<i32>(STEPS) > (TAPE - FIRST_STEP) / 2) memory.fill(STEPS, 0, FIRST_STEP - STEPS);
 }
 
-/**
- * Whether the key at `i` is another than the step's, given the byte that would begin its value. No spelling holds a
- * zero, so none matches across the end of the input.
- */
+/** Whether the key at `i` is another than the step's, given the byte that would begin its value. */
 // @inline
 export function misses(step: i32, length: i32, i: i32, first: i32): i32 {
   // One branch on all the causes is quicker than one on each.
@@ -72,13 +69,6 @@ export function misses(step: i32, length: i32, i: i32, first: i32): i32 {
     for (let at = 16; at < length; at += 16) missed |= <i32> differs(step + STEP_SPELLING + at, i + at);
   }
   return missed;
-}
-
-// @inline
-function differs(spelling: i32, i: i32): bool {
-  const expected = v128.load(spelling);
-  // The zeros after a spelling match anything.
-  return v128.any_true(i8x16.min_u(v128.xor(v128.load(i), expected), expected));
 }
 
 /** Where the value begins whose step `findStep` returned. */

@@ -24,7 +24,7 @@ import {
   UNION,
 } from "../../layout.ts";
 import { CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../ascii.ts";
-import { findName, positionOf, spells } from "../names.ts";
+import { findName, positionOf } from "../names.ts";
 import {
   byteAt,
   ELEMENT_BYTES,
@@ -186,10 +186,10 @@ function readUnion(i: i32, node: i32, slot: i32, depth: i32): i32 {
 
 /** The entry of the variant that the object's tag names, or 0. The variant notices a second tag. */
 function findTag(i: i32, node: i32, depth: i32): i32 {
-  const tag = load<i32>(node, NODE_CHILD) + NODE_ENTRIES;
   do {
-    const isTag = spells(tag, i = skipSpace(i + 1));
-    if (!(byteAt(i) == QUOTE && (i = skipValue(i, depth)) && (i = skipColon(i)))) break;
+    if (byteAt(i = skipSpace(i + 1)) != QUOTE) break;
+    const isTag = nameAt(i, load<i32>(node, NODE_CHILD));
+    if (!(nameEnd && (i = skipColon(nameEnd)))) break;
     if (isTag) return nameAt(i, node);
   } while ((i = skipValue(i, depth)) && byteAt(i = skipSpace(i)) == COMMA);
   return 0;
