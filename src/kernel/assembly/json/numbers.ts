@@ -1,6 +1,6 @@
 // Numbers in their usual spellings. The plain decoder reads the others, and judges those that do not fit.
 import { INTEGER, SCALES, SLOT_BYTES } from "../../layout.ts";
-import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE, MINUS, PLUS, ZERO } from "../ascii.ts";
+import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE, MINUS, PLUS, SPACE, ZERO } from "../ascii.ts";
 import {
   appendDigits,
   bitsBefore,
@@ -61,16 +61,19 @@ export let lastFloat = 0;
 export function readFloats(i: i32, limit: u64, slot: i32, isElement: bool): i32 {
   const lastSlot = isElement ? TAPE_END - ELEMENT_BYTES : 0;
   let end: i32;
+  let first = byteAt(i);
   while (true) {
-    const negative = <i32> (byteAt(i) == MINUS);
+    const negative = <i32> (first == MINUS);
     const sign = <u64> negative << 63;
     if (!(end = readLongFloat(i + negative, sign, slot))) {
       if ((end = readAnyFloat(i + negative, sign, limit, slot)) == UNUSUAL) break;
     }
     if (slot >= lastSlot) break;
-    if (byteAt(end) != COMMA) break;
+    const pair = load<u16>(end);
+    if (<u8> pair != COMMA) break;
     store<i32>(slot + SLOT_BYTES, (slot += ELEMENT_BYTES) >> 2);
-    i = skipSpace(end + 1);
+    i = end + 1;
+    if ((first = pair >> 8) <= SPACE) first = byteAt(i = skipSpace(i));
   }
   if (isElement) keepSlots(slot + ELEMENT_BYTES);
   lastFloat = i;
@@ -88,8 +91,12 @@ function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
   const beforePoint = v128.andnot(i64x2.sub(points, i64x2(1, 0)), points);
   const sixteen = v128.xor(v128.bitselect(bytes, v128.load(i, 1), beforePoint), i8x16.splat(<i8> ZERO));
   if (v128.any_true(i8x16.gt_u(sixteen, i8x16.splat(9)))) return 0;
-  const whole = 8 - (<i32> clz(i64x2.extract_lane(beforePoint, 0)) >> 3);
-  if (<u32> (whole - 1) > select<u32>(6, 0, i8x16.extract_lane_u(sixteen, 0))) return 0;
+  const wholeLanes = i64x2.extract_lane(beforePoint, 0);
+  let whole = 1;
+  if (wholeLanes != 0xff) {
+    whole = 8 - (<i32> clz(wholeLanes) >> 3);
+    if (!(whole & 7) || !i8x16.extract_lane_u(sixteen, 0)) return 0;
+  }
 
   const rest = <u64> load<u32>(i, 17) ^ 0x30303030;
   const strays = straysOf(rest);
