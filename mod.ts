@@ -46,7 +46,7 @@ export { JsonSerializationSchema } from "./src/formats/json/serialization_schema
 export { SimpleStringSchema } from "./src/formats/string/schema.ts";
 
 export { DeserializationStream } from "./src/stream/deserialization_stream.ts";
-export type { StreamStats } from "./src/stream/driver.ts";
+export type { StreamStats } from "./src/stream/stats.ts";
 export type { ErrorPolicy, StreamOptions } from "./src/stream/options.ts";
 export type { Entry, IterationOptions, RecordStream } from "./src/stream/record_stream.ts";
 export { type SerializationOptions, SerializationStream } from "./src/stream/serialization_stream.ts";

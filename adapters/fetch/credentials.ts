@@ -2,7 +2,9 @@
 import { encodeUtf8 } from "../../src/bytes/utf8.ts";
 import { DeserializationError } from "../../src/errors.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { type Batch, Driver, type DriverOptions } from "../../src/stream/driver.ts";
+import type { Batch } from "../../src/stream/batch.ts";
+import { Driver } from "../../src/stream/driver.ts";
+import type { DriverOptions } from "../../src/stream/driver_options.ts";
 import { released } from "../../src/stream/rejection.ts";
 import type { Source } from "../../src/stream/source.ts";
 

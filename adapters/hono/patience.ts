@@ -1,6 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
-import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
-import type { StreamOptions } from "../../src/stream/options.ts";
+import { MAX_TIMER_MS, type StreamOptions } from "../../src/stream/options.ts";
 
 export type Patience = Pick<StreamOptions<unknown>, "signal" | "idleTimeoutMs">;
 

@@ -1,7 +1,6 @@
 import type { Context, TypedResponse } from "hono";
 import { DeserializationError } from "../../src/errors.ts";
-import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
-import { checkPositive } from "../../src/stream/options.ts";
+import { checkPositive, MAX_TIMER_MS } from "../../src/stream/options.ts";
 import { type TypeLike, typeOf } from "../../src/types/type_like.ts";
 import type { Carries } from "../fetch/body.ts";
 import { type OpenRecords, RecordBody } from "./response_body.ts";

@@ -1,7 +1,9 @@
 import type { MessageContext } from "../../src/errors.ts";
 import { AbstractDeserializationSchema } from "../../src/schema/abstract_schema.ts";
 import type { DeserializationSchema } from "../../src/schema/deserialization_schema.ts";
-import { type Batch, Driver, type StreamStats } from "../../src/stream/driver.ts";
+import type { Batch } from "../../src/stream/batch.ts";
+import { Driver } from "../../src/stream/driver.ts";
+import type { StreamStats } from "../../src/stream/stats.ts";
 import type { StreamOptions } from "../../src/stream/options.ts";
 import type { BatchSource } from "../../src/stream/record_queue.ts";
 import { BUFFER, charge, OBJECT, STRING } from "../../src/weight.ts";

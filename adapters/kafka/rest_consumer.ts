@@ -1,7 +1,7 @@
 import { DeserializationError } from "../../src/errors.ts";
 import { JsonDeserializationSchema } from "../../src/formats/json/schema.ts";
 import { whole } from "../../src/framing/chunks.ts";
-import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
+import { MAX_TIMER_MS } from "../../src/stream/options.ts";
 import { ignore } from "../../src/stream/source.ts";
 import { Types } from "../../src/types/types.ts";
 import { decode } from "../fetch/decode.ts";

@@ -1,6 +1,5 @@
 import type { DeserializationError } from "../../src/errors.ts";
-import { MAX_TIMER_MS } from "../../src/stream/driver.ts";
-import { checkPositive } from "../../src/stream/options.ts";
+import { checkPositive, MAX_TIMER_MS } from "../../src/stream/options.ts";
 import { retryAfterMs } from "../fetch/retry_after.ts";
 
 /** How a live source reconnects. */

@@ -1,7 +1,7 @@
 import { DeserializationError } from "../../src/errors.ts";
 import type { FramerOptions } from "../../src/framing/framer.ts";
-import { type Driver, MAX_TIMER_MS } from "../../src/stream/driver.ts";
-import type { StreamOptions } from "../../src/stream/options.ts";
+import type { Driver } from "../../src/stream/driver.ts";
+import { MAX_TIMER_MS, type StreamOptions } from "../../src/stream/options.ts";
 import { released } from "../../src/stream/rejection.ts";
 import { ignore } from "../../src/stream/source.ts";
 import { Credentials } from "../fetch/credentials.ts";

@@ -1,6 +1,6 @@
 // One memory budget for all of an isolate's handlers. Each stream has a share, and says what it holds.
 import { DeserializationError } from "../../src/errors.ts";
-import type { MemoryAccount } from "../../src/stream/driver.ts";
+import type { MemoryAccount } from "../../src/stream/driver_options.ts";
 import { checkPositive } from "../../src/stream/options.ts";
 import { isWorkerd } from "../runtime/detect.ts";
 

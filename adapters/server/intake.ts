@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../src/errors.ts";
-import type { StreamStats } from "../../src/stream/driver.ts";
+import type { StreamStats } from "../../src/stream/stats.ts";
 import type { ByteSource } from "../../src/stream/source.ts";
 import { refusalCount, Share } from "./budget.ts";
 

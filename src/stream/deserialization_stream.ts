@@ -1,5 +1,6 @@
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
-import { Driver, type StreamStats } from "./driver.ts";
+import { Driver } from "./driver.ts";
+import type { StreamStats } from "./stats.ts";
 import type { StreamOptions } from "./options.ts";
 import { RecordStream } from "./record_stream.ts";
 import { WritableSource } from "./writable_source.ts";

@@ -12,63 +12,14 @@ import { isCallbackFault } from "../callback_fault.ts";
 import { DEFAULT_MAX_DECODED_BYTES, rewind, Scale, TooHeavy, useScale, weighed } from "../weight.ts";
 import { Batch } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
+import type { DriverOptions } from "./driver_options.ts";
 import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
-import {
-  checkOptions,
-  checkSchema,
-  DEFAULT_MAX_MESSAGE_BYTES,
-  framingOf,
-  type StreamOptions,
-} from "./options.ts";
+import { checkOptions, checkSchema, DEFAULT_MAX_MESSAGE_BYTES, framingOf, MAX_TIMER_MS } from "./options.ts";
 import { Pacer } from "./pacer.ts";
 import { isTooHeavy, locate, maySetAside } from "./rejection.ts";
-import { type SizeLimit, withSizeLimit } from "./size_limit.ts";
+import { withSizeLimit } from "./size_limit.ts";
 import type { ByteSource, Source } from "./source.ts";
 import { WholeMessageReader } from "./whole_message_reader.ts";
-
-/** A stream's counts so far. */
-export interface StreamStats {
-  /** Bytes taken from the source. */
-  readonly bytes: number;
-  /** Messages found, good and bad. */
-  readonly messages: number;
-  /** Records decoded. A reader may not have taken them all yet. */
-  readonly records: number;
-  /** Messages that `onError` set aside. */
-  readonly rejected: number;
-  /** What was passed over without an error: a blank line, a replay, a message that gives no record. */
-  readonly skipped: number;
-}
-
-export type { Batch };
-
-/** What only adapters may tell a driver. */
-export interface DriverOptions<T> extends StreamOptions<T> {
-  /** For a source that takes up an earlier one: its first message's place. */
-  readonly resume?: { readonly index: number; readonly offset: number };
-  /** The limit of the sink that the records go to. */
-  readonly sizeLimit?: SizeLimit<T>;
-  /** Hears that every record before `position` has been given, and that the driver is about to wait. */
-  readonly onCaughtUp?: () => void;
-  /** Takes each error that the sender reports, which then does not end the stream. */
-  readonly onReport?: (error: DeserializationError) => void;
-  readonly memory?: MemoryAccount;
-}
-
-/** A stream's share of a budget of memory. */
-export interface MemoryAccount {
-  /**
-   * Hears what the stream's buffers take: before they grow, after they shrink, and 0 at the end. To growth it may
-   * answer with a promise, which is awaited, or throw, which ends the stream.
-   */
-  buffer(capacity: number): void | Promise<void>;
-  /** How much the next batch's records may weigh. */
-  room(): number;
-  /** Hears a batch's weight as soon as it is decoded, before any other stream can run. */
-  records(weight: number): void;
-  /** What ends the stream, whatever `onError` says, when a message needs more than `room` gave. */
-  refusal(): Error;
-}
 
 /** Boxed, since `undefined` can be thrown too. */
 interface Failure {
@@ -82,8 +33,6 @@ const MAX_BATCH_BYTES = 1 << 20;
 const WORK = { read: 1024, message: 128, rejection: 4096, skip: 32 };
 /** How much less a message costs that a {@link Finder} has parsed. */
 const FINDER_SPEED = 8;
-/** The longest delay that `setTimeout` takes. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /**
  * Joins a source, a framing and a schema, and owns positions, limits, the error policy and the end of the

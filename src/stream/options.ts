@@ -34,6 +34,8 @@ export interface StreamOptions<T> {
 export const DEFAULT_MAX_MESSAGE_BYTES = 16 << 20;
 /** How much of a WebSocket's input may wait for its reader, on either side. */
 export const DEFAULT_MAX_QUEUED_BYTES = 16 << 20;
+/** The longest delay that `setTimeout` takes. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Throws a TypeError for options that cannot work. */
 export function checkOptions<T>(

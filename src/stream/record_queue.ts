@@ -1,6 +1,6 @@
 import type { MessageContext } from "../errors.ts";
 import { Batch } from "./batch.ts";
-import type { StreamStats } from "./driver.ts";
+import type { StreamStats } from "./stats.ts";
 import { withStackLimit } from "./rejection.ts";
 import { ignore } from "./source.ts";
 

@@ -1,5 +1,5 @@
 import type { MessageContext } from "../errors.ts";
-import type { StreamStats } from "./driver.ts";
+import type { StreamStats } from "./stats.ts";
 import { type BatchSource, RecordQueue } from "./record_queue.ts";
 
 /** A record beside its message's position and details. */

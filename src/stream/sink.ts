@@ -2,8 +2,10 @@ import { DeserializationError } from "../errors.ts";
 import type { DeserializationSchema } from "../schema/deserialization_schema.ts";
 import { DEFAULT_MAX_DECODED_BYTES } from "../weight.ts";
 import type { Batch } from "./batch.ts";
-import { Driver, type DriverOptions, MAX_TIMER_MS, type StreamStats } from "./driver.ts";
-import { checkPositive, type ErrorPolicy } from "./options.ts";
+import { Driver } from "./driver.ts";
+import type { DriverOptions } from "./driver_options.ts";
+import { checkPositive, type ErrorPolicy, MAX_TIMER_MS } from "./options.ts";
+import type { StreamStats } from "./stats.ts";
 import { RecordTooLargeError } from "./size_limit.ts";
 import type { Source } from "./source.ts";
 

@@ -1,7 +1,8 @@
 import { DeserializationError } from "../../../src/errors.ts";
 import { readAvroHeader } from "../../../src/formats/avro/container/header.ts";
 import type { DeserializationSchema } from "../../../src/schema/deserialization_schema.ts";
-import { Driver, type DriverOptions } from "../../../src/stream/driver.ts";
+import { Driver } from "../../../src/stream/driver.ts";
+import type { DriverOptions } from "../../../src/stream/driver_options.ts";
 import type { StreamOptions } from "../../../src/stream/options.ts";
 import { RecordStream } from "../../../src/stream/record_stream.ts";
 import type { ByteSource } from "../../../src/stream/source.ts";

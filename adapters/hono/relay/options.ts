@@ -1,5 +1,5 @@
 import type { MessageContext } from "../../../src/errors.ts";
-import type { StreamStats } from "../../../src/stream/driver.ts";
+import type { StreamStats } from "../../../src/stream/stats.ts";
 import type { ErrorPolicy, StreamOptions } from "../../../src/stream/options.ts";
 
 /** How a relayed response ended. */

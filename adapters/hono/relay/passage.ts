@@ -1,5 +1,5 @@
 import { DeserializationError } from "../../../src/errors.ts";
-import { MAX_TIMER_MS } from "../../../src/stream/driver.ts";
+import { MAX_TIMER_MS } from "../../../src/stream/options.ts";
 import { type ByteSource, iterableSource, streamSource } from "../../../src/stream/source.ts";
 import { decompress } from "../../compression/decompress.ts";
 import { statedEncoding } from "../../fetch/encoding.ts";

@@ -1,9 +1,11 @@
-// Decimal digits, eight a step.
+// Decimal digits, several a step.
 import { SCALES } from "../layout.ts";
+
+export const ZEROS: u64 = 0x3030303030303030;
 
 /** The eight bytes at `i`, with each digit as its value. */
 export function eightAt(i: i32): u64 {
-  return load<u64>(i) ^ 0x3030303030303030;
+  return load<u64>(i) ^ ZEROS;
 }
 
 /** Some high bits of the first byte that is no digit are set, and none before it. */

@@ -1,4 +1,4 @@
-import { assertEquals, assertThrows } from "@std/assert";
+import { assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { type } from "arktype";
 import { Schema } from "effect";
 import * as v from "valibot";
@@ -83,4 +83,16 @@ Deno.test("a validator that wants a Date gets one from a binary timestamp", () =
   const [validator, record] = [z.object({ at: z.date() }), { at: new Date(1234) }];
   const message = new MessagePackSerializationSchema(validator).serialize(record);
   assertEquals(new MessagePackDeserializationSchema(validator).deserialize(message), record);
+});
+
+Deno.test("every message of a stream gets its integers as the validator wants them, whatever came before", async () => {
+  const recordsOf = (integer: z.ZodType, texts: string[]) => {
+    const lines = texts.map((text) => `{"rows":[{"n":${text}}]}\n`).join("");
+    const schema = new JsonDeserializationSchema(z.object({ rows: z.array(z.object({ n: integer })) }));
+    return Array.fromAsync(decode(new TextEncoder().encode(lines), schema), ({ rows }) => rows[0].n);
+  };
+  const texts = ["1", "2", `${2n ** 60n}`, "3"];
+  assertEquals(await recordsOf(z.bigint(), texts), [1n, 2n, 2n ** 60n, 3n]);
+  assertEquals(await recordsOf(z.number(), texts), [1, 2, 2 ** 60, 3]);
+  await assertRejects(() => recordsOf(z.coerce.number(), ["1", `${2n ** 60n + 1n}`]), Error, "rounded");
 });

@@ -35,7 +35,8 @@ import {
   tapeTop,
   UNUSUAL,
 } from "../tape.ts";
-import { lastFloat, readFloats, readInteger } from "./numbers.ts";
+import { lastFloat, readFloats } from "./floats.ts";
+import { readInteger } from "./integers.ts";
 import { FALSE_WORD, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
 import { skipSpace } from "./space.ts";
 import {

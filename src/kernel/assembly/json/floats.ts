@@ -1,5 +1,5 @@
-// Numbers in their usual spellings. The plain decoder reads the others, and judges those that do not fit.
-import { INTEGER, SCALES, SLOT_BYTES } from "../../layout.ts";
+// Floats in their usual spellings. The plain decoder reads the others, and judges those that do not fit.
+import { SCALES, SLOT_BYTES } from "../../layout.ts";
 import { COMMA, DOT, isDigit, LETTER_E, LOWER_CASE, MINUS, PLUS, SPACE, ZERO } from "../ascii.ts";
 import {
   appendDigits,
@@ -9,6 +9,7 @@ import {
   valueOfEight,
   valueOfFour,
   valueOfSixteen,
+  ZEROS,
 } from "../digits.ts";
 import { nearestDouble, roundedProduct } from "../floats.ts";
 import { byteAt, ELEMENT_BYTES, keepSlots, TAPE_END, UNUSUAL } from "../tape.ts";
@@ -19,37 +20,6 @@ const MAX_DIGITS = 19;
 const MAX_EXPONENT_DIGITS = 3;
 /** It is well within the plain decoder's limit on digits. */
 const MAX_LENGTH = 64;
-
-/** Reads an INTEGER or a WHOLE, whose first eight bytes are `word`. */
-// @inline
-export function readInteger(i: i32, word: u64, kind: i32, limit: f64, slot: i32): i32 {
-  const negative = <u8> word == MINUS;
-  if (negative) word = load<u64>(++i);
-  let eight = word ^ 0x3030303030303030;
-  let strays = straysOf(eight);
-  let bits: u64;
-  let digits: u64;
-  if (strays) {
-    if (!(bits = bitsBefore(strays))) return UNUSUAL;
-    if (<u8> eight == 0 && bits > 8) return UNUSUAL;
-    digits = valueOfEight(eight << (0 - bits));
-  } else {
-    if (<u8> eight == 0) return UNUSUAL;
-    digits = valueOfEight(eight);
-    if (!(strays = straysOf(eight = eightAt(i += 8)))) {
-      digits = digits * 100_000_000 + valueOfEight(eight);
-      if (!<u32> (strays = straysOf(eight = eightAt(i += 8)))) return UNUSUAL;
-    }
-    digits = appendDigits(digits, eight, bits = bitsBefore(strays));
-  }
-  const after = <u8> (eight >> bits) ^ ZERO;
-  if (after == DOT) return UNUSUAL;
-  if ((after | LOWER_CASE) == LETTER_E) return UNUSUAL;
-  if (<f64> digits > limit) return UNUSUAL;
-  if (negative) digits = 0 - digits;
-  store<u64>(slot, kind == INTEGER ? digits : reinterpret<u64>(<f64> <i64> digits));
-  return i + <i32> (bits >> 3);
-}
 
 /** Where the number begins that `readFloats` came to last. */
 export let lastFloat = 0;
@@ -88,6 +58,7 @@ export function readFloats(i: i32, limit: u64, slot: i32, isElement: bool): i32 
 function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
   const bytes = v128.load(i);
   const points = i8x16.eq(bytes, i8x16.splat(<i8> DOT));
+  // The borrow sets each lane before the first point. The others take the next byte, which closes the gap.
   const beforePoint = v128.andnot(i64x2.sub(points, i64x2(1, 0)), points);
   const sixteen = v128.xor(v128.bitselect(bytes, v128.load(i, 1), beforePoint), i8x16.splat(<i8> ZERO));
   if (v128.any_true(i8x16.gt_u(sixteen, i8x16.splat(9)))) return 0;
@@ -95,10 +66,11 @@ function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
   let whole = 1;
   if (wholeLanes != 0xff) {
     whole = 8 - (<i32> clz(wholeLanes) >> 3);
+    // The point is first or too late, or a zero leads.
     if (!(whole & 7) || !i8x16.extract_lane_u(sixteen, 0)) return 0;
   }
 
-  const rest = <u64> load<u32>(i, 17) ^ 0x30303030;
+  const rest = <u64> (load<u32>(i, 17) ^ <u32> ZEROS);
   const strays = straysOf(rest);
   if (!strays) return 0;
   const bits = bitsBefore(strays);
@@ -119,20 +91,23 @@ function readAnyFloat(i: i32, sign: u64, limit: u64, slot: i32): i32 {
   if (<u32> first > 9) return UNUSUAL;
   let digits = <u64> first;
   let byte = byteAt(++i);
-  if (first) { for (; isDigit(byte); byte = byteAt(++i)) digits = digits * 10 + <u32> (byte - ZERO); }
+  if (first) {
+    for (; isDigit(byte); byte = byteAt(++i)) digits = digits * 10 + <u32> (byte - ZERO);
+  }
 
   let power = 0;
   if (byte == DOT) {
     const fraction = ++i;
     let eight = eightAt(i);
     let strays = straysOf(eight);
+    // A short fraction is quicker a byte at a time.
     if (strays) {
       for (; isDigit(byte = byteAt(i)); i++) digits = digits * 10 + <u32> (byte - ZERO);
       if (i == fraction) return UNUSUAL;
     } else {
-      do digits = digits * 100_000_000 + valueOfEight(eight); while (
-        !(strays = straysOf(eight = eightAt(i += 8)))
-      );
+      for (; !strays; strays = straysOf(eight = eightAt(i += 8))) {
+        digits = digits * 100_000_000 + valueOfEight(eight);
+      }
       const bits = bitsBefore(strays);
       digits = appendDigits(digits, eight, bits);
       byte = <u8> (eight >> bits) ^ ZERO;
@@ -147,6 +122,7 @@ function readAnyFloat(i: i32, sign: u64, limit: u64, slot: i32): i32 {
   }
 
   const magnitude = reinterpret<u64>(inline.always(nearestDouble(digits, power)));
+  // Doubles above zero are in the order of their bits, and NaN is above them all.
   if (magnitude > limit) return UNUSUAL;
   store<u64>(slot, magnitude | sign);
   return i;
