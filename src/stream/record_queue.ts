@@ -1,7 +1,6 @@
 import type { MessageContext } from "../errors.ts";
 import { Batch } from "./batch.ts";
 import type { StreamStats } from "./stats.ts";
-import { withStackLimit } from "./rejection.ts";
 import { ignore } from "./source.ts";
 
 /** What a record stream reads from: a driver, or something that joins several. */
@@ -14,11 +13,11 @@ export interface BatchSource<T> {
   cancel(reason?: unknown): void;
 }
 
-const DONE = { done: true, value: undefined } as const;
-
-/** The records that a stream's reader and its iterators take turns at. */
+/** The records that a stream's reader and its iterators take turns at. It is the stream's underlying source. */
 export class RecordQueue<T> {
-  controller!: ReadableStreamDefaultController<T>;
+  closed = false;
+  isLent = false;
+  #controller!: ReadableStreamDefaultController<T>;
   readonly #source: BatchSource<T>;
   #batch = new Batch<T>();
   #taken = 0;
@@ -26,8 +25,6 @@ export class RecordQueue<T> {
   #earlier = 0;
   #lastTake = 1;
   #filling?: Promise<void>;
-  #closed = false;
-  #iterating = false;
 
   constructor(source: BatchSource<T>) {
     this.#source = source;
@@ -45,10 +42,10 @@ export class RecordQueue<T> {
 
   /** A reader that let go while it was waiting leaves a record in the stream's own queue. */
   #isStranded(): boolean {
-    return this.controller.desiredSize! < 0;
+    return this.#controller.desiredSize! < 0;
   }
 
-  #isReady(): boolean {
+  isReady(): boolean {
     return this.#taken < this.#batch.records.length && !this.#source.interrupted;
   }
 
@@ -64,80 +61,38 @@ export class RecordQueue<T> {
     return records;
   }
 
+  start(controller: ReadableStreamDefaultController<T>): void {
+    this.#controller = controller;
+  }
+
   /** Serves the stream's own reader. With no queue there, an error has nothing to discard. */
   pull(): void | Promise<void> {
-    if (this.#iterating || this.#closed) return;
-    if (this.#isReady()) return this.controller.enqueue(this.take());
-    return this.#fill().then(() => this.pull());
+    if (this.isLent || this.closed) return;
+    if (this.isReady()) return this.#controller.enqueue(this.take());
+    return this.fill().then(() => this.pull());
   }
 
   cancel(reason: unknown): void {
-    this.#closed = true;
+    this.closed = true;
     this.#source.cancel(reason);
   }
 
-  /** Locks `stream` and iterates over whatever `take` takes from this queue. */
-  iterate<Item>(
-    stream: ReadableStream<T>,
-    options: { preventCancel?: boolean } | undefined,
-    take: (queue: RecordQueue<T>) => Item,
-  ): AsyncIterableIterator<Item> {
-    const reader = stream.getReader();
-    this.#iterating = true;
-    if (this.#isStranded()) {
-      reader.read().catch(ignore);
-      this.#taken--;
-    }
-
-    let finished = false;
-    let waiting = 0;
-    let last: Promise<unknown> = Promise.resolve();
-    const finish = (): void => {
-      if (finished) return;
-      finished = true;
-      this.#iterating = false;
-      // It makes two errors that nobody sees, whose stacks would be a fifth of a short stream's work.
-      withStackLimit(undefined, () => reader.releaseLock());
-    };
-    const waitForItem = async (): Promise<IteratorResult<Item>> => {
-      try {
-        while (!finished && !this.#isReady() && !this.#closed) await this.#fill();
-        if (finished) return DONE;
-        if (this.#isReady()) return { done: false, value: take(this) };
-        await reader.closed.finally(finish);
-        return DONE;
-      } finally {
-        waiting--;
-      }
-    };
-
-    return {
-      next: () => {
-        if (waiting === 0 && !finished && this.#isReady()) {
-          return Promise.resolve({ done: false, value: take(this) });
-        }
-        return last = waiting++ ? last.then(waitForItem, waitForItem) : waitForItem();
-      },
-      return: async (value) => {
-        const cancelled = finished || options?.preventCancel ? undefined : reader.cancel(value);
-        finish();
-        await cancelled;
-        return { done: true, value };
-      },
-      [Symbol.asyncIterator]() {
-        return this;
-      },
-    };
+  /** Leaves the records to the iterator that holds `reader`, until `isLent` is false again. */
+  lendTo(reader: ReadableStreamDefaultReader<T>): void {
+    this.isLent = true;
+    if (!this.#isStranded()) return;
+    reader.read().catch(ignore);
+    this.#taken--;
   }
 
-  #fill(): Promise<void> {
+  fill(): Promise<void> {
     // The last records may be heavy, and must not be held while the next ones are made.
     if (this.#taken === this.#batch.records.length) this.#replaceBatch(new Batch<T>());
     return this.#filling ??= this.#source.read().then((batch) => {
       this.#filling = undefined;
-      if (!batch) return this.#close(() => this.controller.close());
+      if (!batch) return this.#close(() => this.#controller.close());
       this.#replaceBatch(batch);
-    }, (error) => this.#close(() => this.controller.error(error)));
+    }, (error) => this.#close(() => this.#controller.error(error)));
   }
 
   #replaceBatch(batch: Batch<T>): void {
@@ -147,7 +102,7 @@ export class RecordQueue<T> {
   }
 
   #close(settle: () => void): void {
-    if (!this.#closed) settle();
-    this.#closed = true;
+    if (!this.closed) settle();
+    this.closed = true;
   }
 }

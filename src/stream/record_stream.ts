@@ -1,5 +1,6 @@
 import type { MessageContext } from "../errors.ts";
 import type { StreamStats } from "./stats.ts";
+import { QueueIterator } from "./queue_iterator.ts";
 import { type BatchSource, RecordQueue } from "./record_queue.ts";
 
 /** A record beside its message's position and details. */
@@ -32,11 +33,7 @@ export class RecordStream<T> extends ReadableStream<T> {
   /** @internal `decode` and `DeserializationStream` make these. */
   constructor(source: BatchSource<T>) {
     const queue = new RecordQueue(source);
-    super({
-      start: (controller) => void (queue.controller = controller),
-      pull: () => queue.pull(),
-      cancel: (reason) => queue.cancel(reason),
-    }, { highWaterMark: 0 });
+    super(queue, { highWaterMark: 0 });
     this.stats = source.stats;
     this.#queue = queue;
   }
@@ -48,21 +45,19 @@ export class RecordStream<T> extends ReadableStream<T> {
 
   /** The records, as many at a time as have arrived. This is the fastest way to read. */
   batches(options?: IterationOptions): AsyncIterableIterator<T[]> {
-    return this.#queue.iterate(this, options, (queue) => queue.takeAll());
+    return new QueueIterator(this, this.#queue, takeAll, options?.preventCancel);
   }
 
   /** Each record with its {@link MessageContext}. */
   entries(options?: IterationOptions): AsyncIterableIterator<Entry<T>> {
-    return this.#queue.iterate(
-      this,
-      options,
-      (queue) => ({ context: queue.context, record: queue.take() }),
-    );
+    return new QueueIterator(this, this.#queue, takeEntry, options?.preventCancel);
   }
 
   /** The records, one at a time. */
   override values(options?: IterationOptions): RecordIterator<T> {
-    return this.#queue.iterate(this, options, takeOne) as RecordIterator<T>;
+    return new QueueIterator(this, this.#queue, takeOne, options?.preventCancel) as AsyncIterableIterator<
+      T
+    > as RecordIterator<T>;
   }
 
   /** The records, one at a time. */
@@ -72,3 +67,5 @@ export class RecordStream<T> extends ReadableStream<T> {
 }
 
 const takeOne = <T>(queue: RecordQueue<T>): T => queue.take();
+const takeAll = <T>(queue: RecordQueue<T>): T[] => queue.takeAll();
+const takeEntry = <T>(queue: RecordQueue<T>): Entry<T> => ({ context: queue.context, record: queue.take() });
