@@ -1,5 +1,5 @@
 // The one memory that every kernel and stream shares. It never grows, so its views stay valid.
-import { fromHex } from "../text/hex.ts";
+import { fromByteText } from "./byte_text.ts";
 import { MAX_POWER, PAGES, POWERS, SCALES } from "./layout.ts";
 
 /** A kernel's one function: reads the input as the table at `root` directs, and returns how many messages. */
@@ -22,8 +22,8 @@ function allocate(): ArrayBufferLike {
 }
 
 /** Call it at module level: Workers compile nothing later. It gives `undefined` where Wasm is refused. */
-export function compileKernel(hex: string): Kernel | undefined {
-  const code = fromHex(hex) as BufferSource;
+export function compileKernel(text: string): Kernel | undefined {
+  const code = fromByteText(text);
   try {
     const { exports } = new WebAssembly.Instance(new WebAssembly.Module(code), { env: { memory } });
     writeConstants();

@@ -1,9 +1,9 @@
 // deno task kernel: compiles each kernel's AssemblyScript, and writes its bytes into a module.
 // It is the one file here that is TypeScript.
-import { Buffer } from "node:buffer";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
+import { toByteText } from "../byte_text.ts";
 import { PAGES } from "../layout.ts";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
@@ -33,12 +33,11 @@ export async function compile(entry: string): Promise<Uint8Array> {
   return bytes;
 }
 
-/** Hex keeps the bytes apart, and so compresses to a fifth less than base64 does. */
 export async function moduleText(entry: string): Promise<string> {
   const bytes = await compile(entry);
   return `// Written by \`deno task kernel\` from ${entry}. Do not edit.
 // deno-fmt-ignore-file
-export const KERNEL_BYTES: string = "${Buffer.from(bytes).toString("hex")}";
+export const KERNEL_BYTES: string = ${JSON.stringify(toByteText(bytes))};
 `;
 }
 
