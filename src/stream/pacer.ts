@@ -47,8 +47,11 @@ export class Pacer {
 
   /** Leaves no timer, and no one waiting. */
   stop(): void {
-    if (this.#timer !== undefined && busy > 0) busy--;
-    clearTimeout(this.#timer);
+    // Deno takes milliseconds to load its timers, so a short stream does not touch them.
+    if (this.#timer !== undefined) {
+      if (busy > 0) busy--;
+      clearTimeout(this.#timer);
+    }
     this.#timer = undefined;
     this.#work = 0;
     this.#wake?.();

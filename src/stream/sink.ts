@@ -206,7 +206,7 @@ export class Delivery<T> {
   }
 
   #flush(): Promise<void> {
-    clearTimeout(this.#timer);
+    if (this.#timer !== undefined) clearTimeout(this.#timer);
     this.#timer = undefined;
     if (!this.#owes()) return this.#sinking;
     const batch = this.#open;
