@@ -10,6 +10,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
   SPACE,
+  TAB,
 } from "../bytes/ascii.ts";
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { skipAnyText } from "./json_lexer.ts";
@@ -65,10 +66,10 @@ export class ValueScanner {
         if (!this.#escaped && (i = skipAnyText(view, i, end)) === end) break;
       } else if (this.#depth > 0) {
         const stop = skipFlat(bytes, view, i, end);
-        if (stop > i) {
-          this.#previous = bytes[stop - 1];
-          this.#atLineStart = false;
-        }
+        if (stop > i) this.#atLineStart = false;
+        let last = stop - 1;
+        while (last >= i && bytes[last] <= SPACE) last--;
+        if (last >= i) this.#previous = bytes[last];
         if ((i = stop) === end) break;
       }
       const byte = bytes[i];
@@ -116,7 +117,7 @@ export class ValueScanner {
   }
 }
 
-/** Hot code: passes whole plain strings, and all else up to the next bracket or white space. */
+/** Hot code: passes whole plain strings, and all else up to the next bracket, or control character other than a tab. */
 function skipFlat(bytes: Uint8Array, view: DataView, i: number, end: number): number {
   for (; i < end; i++) {
     const byte = bytes[i];
@@ -124,7 +125,9 @@ function skipFlat(bytes: Uint8Array, view: DataView, i: number, end: number): nu
       const stop = skipAnyText(view, i + 1, end);
       if (stop === end || bytes[stop] !== QUOTE) break;
       i = stop;
-    } else if (byte <= SPACE || (byte | 0x20) === OPEN_BRACE || (byte | 0x20) === CLOSE_BRACE) break;
+    } else if (byte < SPACE ? byte !== TAB : (byte | 0x20) === OPEN_BRACE || (byte | 0x20) === CLOSE_BRACE) {
+      break;
+    }
   }
   return i;
 }
