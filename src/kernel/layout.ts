@@ -51,7 +51,7 @@ export const ENTRY_LENGTH = 4;
 export const ENTRY_CHILD = 8;
 export const ENTRY_NEXT = 12;
 export const ENTRY_REQUIRED = 16;
-/** With less, a table could hold more fields than a step's plan can count. */
+/** With less, a record could have slots beyond the 16 bits that `json/steps.ts` has for their offset. */
 export const ENTRY_BYTES = 64;
 
 // The TAPE has a slot of two words for each value. The kind of its node says what they hold. Slots refer to one

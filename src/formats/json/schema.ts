@@ -51,7 +51,8 @@ export class JsonDeserializationSchema<T> extends FormatSchema<T> {
     const validator = validatorOf(produced);
     const derived = validator && derivedType(validator);
     this.#decoder = new JsonDecoder(derived?.type ?? typeToDecode(produced), !!derived);
-    // The kernel leaves to the plain decoder every integer that would be a bigint, so its own values need no fitting.
+    // The kernel leaves to the plain decoder every integer that would be a bigint, so what it made by itself needs no
+    // fitting. A validator that takes bigints may want one for a small integer too, and is never told so.
     this.#validate = derived?.takesBigInts ? (value) => this.runValidator!(value) : this.runValidator;
     this.#remoteError = options.remoteError;
   }

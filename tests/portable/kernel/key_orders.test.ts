@@ -3,14 +3,18 @@ import { assertEquals } from "@std/assert";
 import { Framing, JsonDeserializationSchema, type TypeInformation, Types } from "../../../mod.ts";
 import { Random } from "../../fuzz/random.ts";
 import { HAS_KERNEL, watchKernel, withoutKernel } from "../../support/kernel.ts";
-import { read, summary } from "../../support/streams.ts";
+import { bytes, read, summary } from "../../support/streams.ts";
 
 const { INT, LAZY, OPTIONAL, POJO, STRING } = Types;
 const pair = () => POJO({ a: INT, b: OPTIONAL(STRING) });
 
-/** Reads the messages twice over, so that each also comes when its order is known, and compares the plain outcome. */
+/** A record teaches the kernel one key, so this is enough for each message to come when its order is known too. */
+const ROUNDS = 4;
+const repeated = <T>(items: T[]): T[] => Array(ROUNDS).fill(items).flat();
+
+/** Reads the messages over and over, and compares the plain decoder's outcome. */
 async function outcomeOf(type: TypeInformation, messages: string[], framing = Framing.lines()) {
-  const input = [`${[...messages, ...messages].join("\n")}\n`];
+  const input = [`${repeated(messages).join("\n")}\n`];
   const schema = new JsonDeserializationSchema(type);
   using kernel = watchKernel();
   const fast = await read(input, schema, { framing, setAside: true });
@@ -21,7 +25,7 @@ async function outcomeOf(type: TypeInformation, messages: string[], framing = Fr
 
 async function assertAllByKernel(type: TypeInformation, messages: string[], expected: unknown[]) {
   const { records, byKernel } = await outcomeOf(type, messages);
-  assertEquals(records, [...expected, ...expected]);
+  assertEquals(records, repeated(expected));
   assertEquals(byKernel, HAS_KERNEL ? records.length : 0);
 }
 
@@ -43,8 +47,8 @@ Deno.test("a key that begins as a known one does is another key, at every length
 Deno.test("a known order that stops short, or goes on to repeat a key, is judged anew", async () => {
   const messages = ['{"b":"x","a":1}', '{"b":"x"}', '{"b":"x","a":1,"a":2}', '{"b":"x","b":"y"}', "{}"];
   const { records, rejected } = await outcomeOf(pair(), messages);
-  assertEquals(records.map(({ a }) => a), [1, 2, 1, 2]);
-  assertEquals(rejected.map(({ path }) => path), Array(6).fill("$.a"));
+  assertEquals(records.map(({ a }) => a), repeated([1, 2]));
+  assertEquals(rejected.map(({ path }) => path), repeated(["$.a", "$.a", "$.a"]));
 });
 
 Deno.test("a key may be known by one spelling and come in another", async () => {
@@ -53,21 +57,22 @@ Deno.test("a key may be known by one spelling and come in another", async () => 
     String.raw`{"\u0061":1,"b":"x"}`,
     String.raw`{"a":1,"b":"x","\u0061":2}`,
   ];
-  assertEquals((await outcomeOf(pair(), messages)).records.map(({ a }) => a), [1, 1, 2, 1, 1, 2]);
+  assertEquals((await outcomeOf(pair(), messages)).records.map(({ a }) => a), repeated([1, 1, 2]));
 });
 
 Deno.test("a key that one type passes over is still refused by another", async () => {
   const fields = { a: INT };
   const messages = ['{"a":1,"x":2}'];
-  assertEquals((await outcomeOf(POJO(fields), messages)).records.length, 2);
-  assertEquals((await outcomeOf(POJO(fields, { rest: "refuse" }), messages)).rejected.length, 2);
+  assertEquals((await outcomeOf(POJO(fields), messages)).records.length, ROUNDS);
+  assertEquals((await outcomeOf(POJO(fields, { rest: "refuse" }), messages)).rejected.length, ROUNDS);
 });
 
 Deno.test("line breaks between keys are counted each time, and end a line all the same", async () => {
   const type = pair();
   const pretty = ['{\n  "a": 1,\n  "b":\n"x"\n}', '{\n  "a": "no",\n  "b": "x"\n}'];
   const { contexts, rejected } = await outcomeOf(type, pretty, Framing.json());
-  assertEquals([...contexts, ...rejected.map((e) => e.context!)].map(({ line }) => line), [1, 10, 6, 15]);
+  assertEquals(contexts.map(({ line }) => line), [1, 10, 19, 28]);
+  assertEquals(rejected.map(({ context }) => context?.line), [6, 15, 24, 33]);
   assertEquals((await outcomeOf(type, pretty)).records, []);
 });
 
@@ -79,15 +84,28 @@ Deno.test("a record inside one of its own type follows an order of its own", asy
   await assertAllByKernel(Tree, trees.map((tree) => JSON.stringify(tree)), trees);
 });
 
-Deno.test("more orders than there is room for are all read", async () => {
+Deno.test("more orders than there is room for are all read by the kernel, even in one message", async () => {
   const random = new Random(1);
-  const names = [..."abcdefghijkl"];
-  const records = Array.from({ length: 4000 }, (_, n) => {
+  const names = [..."abcdefghijkl"].map((letter) => letter.repeat(6));
+  const page = Array.from({ length: 3000 }, (_, n) => {
     const left = [...names];
     return Object.fromEntries(names.map((_, i) => [left.splice(random.below(left.length), 1)[0], n + i]));
   });
-  const messages = records.map((record, n) => JSON.stringify({ [`${n}`.repeat(20) + "!"]: 0, ...record }));
-  const type = POJO(Object.fromEntries(names.map((name) => [name, INT])));
-  assertEquals((await outcomeOf(type, messages)).records, [...records, ...records]);
-  await assertAllByKernel(pair(), ['{"a":1}'], [{ a: 1 }]);
+  const type = Types.LIST(POJO(Object.fromEntries(names.map((name) => [name, INT]))));
+  const messages = page.map((record, n) => JSON.stringify({ [`${n}`.padEnd(100)]: 0, ...record }));
+  const schema = new JsonDeserializationSchema(type);
+  using kernel = watchKernel();
+  for (let round = 0; round < 3; round++) assertEquals(schema.deserialize(bytes(`[${messages}]`)), page);
+  assertEquals(kernel.decoded, HAS_KERNEL ? 3 : 0);
+});
+
+Deno.test("orders that take turns each keep their own fields", async () => {
+  const random = new Random(2);
+  const names = [..."abcdefghijkl"];
+  const records = Array.from(
+    { length: 2000 },
+    (_, n) => ({ [random.pick(names)]: n, [random.pick(names)]: 0 }),
+  );
+  const type = POJO(Object.fromEntries(names.map((name) => [name, OPTIONAL(INT)])));
+  await assertAllByKernel(type, records.map((record) => JSON.stringify(record)), records);
 });

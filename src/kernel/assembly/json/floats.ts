@@ -58,7 +58,8 @@ export function readFloats(i: i32, limit: u64, slot: i32, isElement: bool): i32 
 function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
   const bytes = v128.load(i);
   const points = i8x16.eq(bytes, i8x16.splat(<i8> DOT));
-  // The borrow sets each lane before the first point. The others take the next byte, which closes the gap.
+  // Of the first eight lanes, the borrow sets those before the first point. All others take the next byte, which
+  // closes the gap.
   const beforePoint = v128.andnot(i64x2.sub(points, i64x2(1, 0)), points);
   const sixteen = v128.xor(v128.bitselect(bytes, v128.load(i, 1), beforePoint), i8x16.splat(<i8> ZERO));
   if (v128.any_true(i8x16.gt_u(sixteen, i8x16.splat(9)))) return 0;
@@ -66,7 +67,7 @@ function readLongFloat(i: i32, sign: u64, slot: i32): i32 {
   let whole = 1;
   if (wholeLanes != 0xff) {
     whole = 8 - (<i32> clz(wholeLanes) >> 3);
-    // The point is first or too late, or a zero leads.
+    // The point is first or not among the eight, or a zero leads.
     if (!(whole & 7) || !i8x16.extract_lane_u(sixteen, 0)) return 0;
   }
 

@@ -1,12 +1,14 @@
 // A sender writes its keys in a few orders, so each order is judged once and then only recognised. The orders that
-// a record's keys have come in form a tree. A STEP in it is one key, as it was spelled from the comma to the value,
-// whether the type names it or not. No path has a field twice. A spelling is only ever compared, so nothing that
-// one stream left here can reach another's records.
+// a record's keys have come in form a tree. A STEP in it is one key, whether the type names it or not, as it was
+// spelled up to its value. No path has a field twice. A key that is not in the tree is read all the same, so what
+// one stream leaves here changes only another's speed.
 //
-//   STEPS:  how many bytes the steps take | a root for each node, as a step with no spelling | the steps
+//   STEPS:  how many bytes the steps take | a passing step for each depth | a root for each node | the steps
 //   step:   next | child | slot | length | kind (together its plan) | another | found | the spelling, and zeros
-import { ENTRY_CHILD, ENTRY_REQUIRED, NODE_CLOSED, SLOT_BYTES, STEPS, TAPE } from "../../layout.ts";
-import { QUOTE, SPACE } from "../ascii.ts";
+//
+// Passing steps and roots have no spelling. Address 0 holds zeros, and so reads as a step of no length.
+import { ENTRY_CHILD, ENTRY_REQUIRED, NODE_CLOSED, SLOT_BYTES, STEPS, TABLES, TAPE } from "../../layout.ts";
+import { QUOTE, SPACE, TAB } from "../ascii.ts";
 import { differs, findName, positionOf } from "../names.ts";
 import { byteAt, GIVE_UP, isAbsent, UNUSUAL } from "../tape.ts";
 import { skipColon } from "./skip.ts";
@@ -21,11 +23,13 @@ const STEP_SPELLING = 16;
 const MAX_SPELLING = 255;
 /** No more steps than this are tried in one place, so keys that never repeat take linear time. */
 const MAX_TRIES = 8;
+const SPACE_AND_QUOTE = QUOTE << 8 | SPACE;
+const FIRST_ROOT = STEPS + (TABLES >> 4);
 const FIRST_STEP = STEPS + (STEPS >> 4);
 
 // A plan is read with one load, since V8 checks the bounds of each. Addresses are divided to fit in 16 bits.
 
-/** The step that came after it last, or 0. */
+/** The step that followed it most recently, or 0. */
 export function nextOf(plan: u64): i32 {
   return <i32> <u16> plan << 4;
 }
@@ -64,6 +68,7 @@ export function makeRoomForSteps(): void {
 export function misses(step: i32, length: i32, i: i32, first: i32): i32 {
   // One branch on all the causes is quicker than one on each.
   let missed = <i32> differs(step + STEP_SPELLING, i) | <i32> (first <= SPACE);
+  // It is long, or it is step 0.
   if (<u32> (length - 1) >= 16) {
     missed |= <i32> !step;
     for (let at = 16; at < length; at += 16) missed |= <i32> differs(step + STEP_SPELLING + at, i + at);
@@ -75,60 +80,77 @@ export function misses(step: i32, length: i32, i: i32, first: i32): i32 {
 export let valueStart = 0;
 
 /** The step after `last` for the key at `i`; or GIVE_UP or UNUSUAL. The record's slots begin at `fields`. */
-export function findStep(last: i32, i: i32, node: i32, fields: i32): i32 {
-  // A line break must be counted, and is not allowed in every layout, so it is never part of a spelling.
-  if (byteAt(i) < SPACE) i = skipSpace(i);
+export function findStep(last: i32, i: i32, node: i32, fields: i32, depth: i32): i32 {
+  // A line break must be counted, and is not allowed in every layout, so a spelling begins after any.
+  if (load<u16>(i) != SPACE_AND_QUOTE) i = skipSpace(i);
+  let before = 0;
   for (let step = nextOf(load<u64>(last)), tries = MAX_TRIES; step && tries; tries--) {
     const length = lengthOf(load<u64>(step));
-    if (!misses(step, length, i, byteAt(valueStart = i + length))) return step;
-    step = load<i32>(step, STEP_ANOTHER);
+    const another = load<i32>(step, STEP_ANOTHER);
+    if (!misses(step, length, i, byteAt(valueStart = i + length))) {
+      if (before) {
+        store<i32>(before, another, STEP_ANOTHER);
+        putFirst(step, last);
+      }
+      return step;
+    }
+    before = step;
+    step = another;
   }
-  return addStep(last, i, node, fields);
+  return judgeKey(last, i, node, fields, STEPS + STEP_SPELLING * (depth + 1));
 }
 
-function addStep(last: i32, i: i32, node: i32, fields: i32): i32 {
-  const start = skipSpace(i);
+/**
+ * Fills in the `passing` step, which nothing follows. So a record adds one step at most to the tree, and orders that
+ * never come again cost little.
+ */
+function judgeKey(last: i32, i: i32, node: i32, fields: i32, passing: i32): i32 {
+  const start = i + <i32> (byteAt(i) == SPACE);
   if (byteAt(start) != QUOTE) return GIVE_UP;
   let end = skipPlainText(start + 1);
   const isPlain = byteAt(end) == QUOTE;
   if (!(end = isPlain ? end + 1 : widenString(end))) return GIVE_UP;
   if (!(valueStart = skipColon(end))) return GIVE_UP;
-  const length = valueStart - i;
 
-  let plan = <u64> <u8> length << 48;
+  let plan: u64 = 0;
   let found = load<i32>(last, STEP_FOUND);
   const entry = findName(node, start, end);
   if (entry) {
     const child = load<i32>(entry, ENTRY_CHILD);
     const slot = positionOf(node, entry) * SLOT_BYTES;
-    // The key has come before.
-    if (!isAbsent(fields + slot)) return UNUSUAL;
-    plan |= <u64> (child >> 3) << 16 | <u64> slot << 32 | <u64> load<i32>(child) << 56;
+    const isRepeated = !isAbsent(fields + slot);
+    if (isRepeated) return UNUSUAL;
+    plan = <u64> (child >> 3) << 16 | <u64> slot << 32 | <u64> load<i32>(child) << 56;
     found += load<i32>(entry, ENTRY_REQUIRED);
+  } else {
     // A key with an escape may be another spelling of a name.
-  } else if (load<i32>(node, NODE_CLOSED) || (!isPlain && hadEscape)) return UNUSUAL;
-
-  const step = FIRST_STEP + load<i32>(STEPS);
-  if (step > TAPE - 2 * MAX_SPELLING) return GIVE_UP;
-  store<u64>(step, plan);
-  store<i32>(step, nextOf(load<u64>(last)), STEP_ANOTHER);
-  store<i32>(step, found, STEP_FOUND);
-  const spelled = length <= MAX_SPELLING ? copySpelling(i, length, step + STEP_SPELLING) : 0;
-  // One with no spelling serves this record only.
-  if (spelled) store<u16>(last, step >> 4);
-  store<i32>(STEPS, step + STEP_SPELLING + spelled - FIRST_STEP);
-  return step;
+    if (load<i32>(node, NODE_CLOSED) || (!isPlain && hadEscape)) return UNUSUAL;
+  }
+  if (last >= FIRST_ROOT) addStep(last, i, plan, found);
+  store<u64>(passing, plan);
+  store<i32>(passing, found, STEP_FOUND);
+  return passing;
 }
 
-/** Returns how many bytes it wrote, or 0 if one of them is a control character. */
-function copySpelling(i: i32, length: i32, to: i32): i32 {
-  const lanes = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-  let at = 0;
-  for (; at < length; at += 16) {
-    const within = i8x16.lt_u(lanes, i8x16.splat(<i8> (length - at)));
-    const bytes = v128.load(i + at);
-    if (v128.any_true(v128.and(i8x16.lt_u(bytes, i8x16.splat(<i8> SPACE)), within))) return 0;
-    v128.store(to + at, v128.and(bytes, within));
+/** Adds the key from `i` to `valueStart`, unless it is too long, has a line break or finds no room. */
+function addStep(last: i32, i: i32, plan: u64, found: i32): void {
+  const step = FIRST_STEP + load<i32>(STEPS);
+  const length = valueStart - i;
+  if (length > MAX_SPELLING || step > TAPE - 2 * MAX_SPELLING) return;
+  let to = step + STEP_SPELLING;
+  for (; i < valueStart; i++) {
+    if (byteAt(i) < SPACE && byteAt(i) != TAB) return;
+    store<u8>(to++, byteAt(i));
   }
-  return at;
+  v128.store(to, i8x16.splat(0));
+  store<u64>(step, plan | <u64> length << 48);
+  store<i32>(step, found, STEP_FOUND);
+  putFirst(step, last);
+  store<i32>(STEPS, (to + 15 & ~15) - FIRST_STEP);
+}
+
+/** Makes `step` the first that is tried after `last`. */
+function putFirst(step: i32, last: i32): void {
+  store<i32>(step, nextOf(load<u64>(last)), STEP_ANOTHER);
+  store<u16>(last, step >> 4);
 }

@@ -120,7 +120,7 @@ function readRecord(i: i32, node: i32, slot: i32, variant: i32, depth: i32): i32
       const key = i + 1;
       let word = load<u64>(i = key + lengthOf(plan));
       if (misses(step, lengthOf(plan), key, <u8> word)) {
-        if ((step = findStep(last, key, node, fields)) <= GIVE_UP) return step;
+        if ((step = findStep(last, key, node, fields, depth)) <= GIVE_UP) return step;
         plan = load<u64>(step);
         word = load<u64>(i = valueStart);
       }
