@@ -17,6 +17,10 @@ import { KERNEL_BYTES } from "./kernel_bytes.ts";
 import { NO_CELL, type Table } from "./table.ts";
 import { beginsLikeTotals } from "./totals.ts";
 
+// V8 treats a module's own constants as known, which it does not do for imports.
+const entries = words;
+const FIRST_CELL = MESSAGE_FIRST_CELL;
+
 /** The kernel would take these for part of a number. */
 const SIGNS = [MINUS, PLUS];
 const kernel = /* @__PURE__ */ compileKernel(KERNEL_BYTES);
@@ -41,12 +45,12 @@ class RowPlan {
 
   /** Whether the row's first bytes show that it is no header and no row of totals. The kernel takes no gap. */
   isSurelyRecord(entry: number): boolean {
-    return words[entry + MESSAGE_FIRST_CELL] < 0 || !this.#mayBeOther(entry);
+    return entries[entry + FIRST_CELL] < 0 || !this.#mayBeOther(entry);
   }
 
   #mayBeOther(entry: number): boolean | undefined {
-    return beginsLikeTotals(this.input, inBuffer(words[entry + MESSAGE_FIRST_TEXT])) ||
-      this.again?.mayBeTitle(this.input, inBuffer(words[entry + MESSAGE_FIRST_CELL]));
+    return beginsLikeTotals(this.input, inBuffer(entries[entry + MESSAGE_FIRST_TEXT])) ||
+      this.again?.mayBeTitle(this.input, inBuffer(entries[entry + FIRST_CELL]));
   }
 
   readonly assemble: Assemble = (entry) => this.isSurelyRecord(entry) ? this.record(entry) : undefined;

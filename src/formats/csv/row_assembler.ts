@@ -17,6 +17,10 @@ const ISO_FORMS = ["DATE", "INSTANT", "LOCAL_DATE", "LOCAL_DATE_TIME"];
 /** A row is never RAW. */
 const NO_ROW: Assemble = () => undefined;
 
+// V8 treats a module's own constants as known, which it does not do for imports.
+const MARKER = RAW;
+const NULL_MARKER = NULL;
+
 /** The same as `plainReader`. Without a shape, the record is the value of its one column. */
 export function rowAssembler(
   shape: CompositeShape | undefined,
@@ -47,8 +51,10 @@ export function cellsAssembler(shape: CollectionShape, reader: FieldReader): Ass
 function cellAssembler(reader: FieldReader, key?: string | number): Assemble {
   const read = cellReader(reader);
   const { words } = memory;
-  const { isRefined } = reader;
-  return (at) => words[at + 1] === NULL && !isRefined ? null : orRefuse(read(at), key);
+  const any: Assemble = (at) => orRefuse(read(at), key);
+  if (reader.isRefined) return any;
+  const nullable: Assemble = (at) => words[at + 1] === NULL_MARKER ? null : any(at);
+  return usualShape(reader).kind === "DATE" ? dateAssembler(nullable) : nullable;
 }
 
 function orRefuse(value: unknown, key?: string | number): unknown {
@@ -72,7 +78,7 @@ function cellReader(reader: FieldReader): Assemble {
 
 function dateAssembler(marked: Assemble): Assemble {
   const { words, doubles } = memory;
-  return (at) => words[at + 1] < RAW ? (charge(TIME), new Date(doubles[at >> 1])) : marked(at);
+  return (at) => words[at + 1] < MARKER ? (charge(TIME), new Date(doubles[at >> 1])) : marked(at);
 }
 
 /** Reads the cell whose place and flags are in the slot at `span`. */
