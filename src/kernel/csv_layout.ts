@@ -20,13 +20,16 @@ export const ROW_LEAST = 28;
 export const ROW_MOST = 32;
 /** How many fields the record has, or 0 if it is a list. */
 export const ROW_FIELDS = 36;
-/** A CHOICE node of the texts that may be null, and a bit for each of their lengths. */
+/** A CHOICE node of the texts that may be null, and a bit for each of their lengths and first bytes. */
 export const ROW_NULLS = 40;
 export const ROW_NULL_LENGTHS = 44;
+export const ROW_NULL_FIRSTS = 48;
+/** Whether a row may have no cell for one of the fields. */
+export const ROW_MAY_LACK = 52;
 /** Any further cell goes by the last of them. */
-export const ROW_COLUMN_COUNT = 48;
+export const ROW_COLUMN_COUNT = 56;
 /** For each first byte of a title or a label of totals, in lower case, a bit for each second one. */
-export const ROW_OPENINGS = 56;
+export const ROW_OPENINGS = 64;
 export const ROW_COLUMNS = ROW_OPENINGS + 4 * 256;
 
 /** How far the field's slot lies from the record's first. */

@@ -20,7 +20,9 @@ import {
   ROW_IS_UTF8,
   ROW_LEAST,
   ROW_MARK,
+  ROW_MAY_LACK,
   ROW_MOST,
+  ROW_NULL_FIRSTS,
   ROW_NULL_LENGTHS,
   ROW_NULLS,
   ROW_OPENINGS,
@@ -86,11 +88,14 @@ function writeRow({ dialect, layout }: Table, nodes: Nodes): number {
   setWord(row + ROW_LEAST, least);
   setWord(row + ROW_MOST, most);
   setWord(row + ROW_FIELDS, rest ? 0 : readers.length);
+  setWord(row + ROW_MAY_LACK, Number(positions.some((cell) => cell === NO_CELL || cell >= least)));
   setWord(row + ROW_COLUMN_COUNT, count);
 
   const names = [...new Set(readers.flatMap((reader) => reader.nulls))];
   setWord(row + ROW_NULLS, nodeOf(new TypeInformation({ kind: "ENUM", names }), String, nodes));
-  setWord(row + ROW_NULL_LENGTHS, names.reduce((bits, name) => bits | 1 << encodeUtf8(name).length, 0));
+  const spellings = names.map((name) => encodeUtf8(name));
+  setWord(row + ROW_NULL_LENGTHS, spellings.reduce((bits, { length }) => bits | 1 << length, 0));
+  setWord(row + ROW_NULL_FIRSTS, spellings.reduce((bits, [first]) => bits | 1 << first, 0));
   positions.forEach((cell, field) => {
     if (cell !== NO_CELL) writeColumn(row + ROW_COLUMNS + cell * COLUMN_BYTES, readers[field], field, nodes);
   });

@@ -1,5 +1,4 @@
 // Joins the CSV kernel to a stream's framer.
-import { MINUS, PLUS } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { LineCounter } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
@@ -21,8 +20,6 @@ import { beginsLikeTotals } from "./totals.ts";
 const entries = words;
 const FIRST_CELL = MESSAGE_FIRST_CELL;
 
-/** The kernel would take these for part of a number. */
-const SIGNS = [MINUS, PLUS];
 const kernel = /* @__PURE__ */ compileKernel(KERNEL_BYTES);
 
 /** Returns `undefined` where Wasm is refused. */
@@ -76,7 +73,6 @@ export class RowFinder extends TapeFinder {
     const { dialect, layout } = this.#table = table;
     const cells = layout.positions.filter((cell) => cell !== NO_CELL);
     const suits = dialect.escape === NONE && dialect.encoding.step === 1 &&
-      !SIGNS.includes(dialect.delimiter) && !SIGNS.includes(dialect.quote) &&
       new Set(cells).size === cells.length;
     const record = suits && layout.assembler?.();
     if (record) Object.assign(this.#plan, { table: columnsOf(table), input, record, again: layout.again });

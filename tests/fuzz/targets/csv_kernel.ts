@@ -14,18 +14,22 @@ const WORDS = [
   ...NUMBERS,
   ...TIMES,
   ...',,;;\t""\r\n\n #.-\ufeff',
-  ...words(`"" "a,b" "a""b" \\N NA -9 1,234 1.234 2.500 1e-7 1/2/2026 13/2/2026 TRUE a b Total Sum: x,y`),
+  ...words(
+    `"" "a,b" "a""b" \\N NA -9 1,234 1.234 2.500 1e-7 1/2/2026 13/2/2026 TRUE a b Total Sum: x,y e E+ 00000000`,
+  ),
 ];
 
 /** Each type, with usual cells of it. */
 const COLUMNS: [TypeInformation, string][] = [
   [NULLABLE(STRING), 'a text that takes more than one step|"é ""日本"" 😀"||"x\r\ny"|""'],
+  [STRING, `${"as far as the map of stops sees ".repeat(2).slice(0, 56)}|"${"and, further; ".repeat(5)}"`],
   [OPTIONAL(INT, 7), "1|-2147483647||007"],
   [Types.BYTE, "127|-0|-128"],
   [Types.LONG, "9007199254740993|-9199999999999999999|12"],
   [Types.SAFE_LONG, "9007199254740991|-1760000000000"],
   [NULLABLE(DOUBLE), "12|0.5|-0.30000000000000004|1.5e-7||123456789012345|0.000000000000000000001234"],
   [Types.FLOAT, "-0|2.25|3E+38|1e-45"],
+  [DOUBLE, "-1234567.12345678|12345678.5|0.123456789|1234567890.123456789"],
   [Types.BIG_DEC, "10|0.10|-12.5|0.00"],
   [Types.DECIMAL(5, 2), "0.50|-123.45|0.00"],
   [OPTIONAL(Types.BOOLEAN), "true|FALSE||no"],
@@ -45,6 +49,7 @@ const DIALECTS: [CsvReadingOptions, string, string, string][] = [
   [{}, ";", "\r\n", ","],
   [{ trim: true, comment: "#", nullLiteral: ["NA", "-9", "2026-01-31"] }, " \t ", "\r", "."],
   [{ encoding: "windows-1252", delimiter: ".", decimalMark: "." }, ".", "\n", "."],
+  [{ delimiter: "-", decimalMark: "." }, "-", "\n", "."],
 ];
 
 const RECORDS: [string, TypeInformation, string][] = [
