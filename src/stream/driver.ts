@@ -10,7 +10,7 @@ import type { Rejecter } from "../schema/rejecter.ts";
 import { Mismatch } from "../types/mismatch.ts";
 import { isCallbackFault } from "../callback_fault.ts";
 import { DEFAULT_MAX_DECODED_BYTES, rewind, Scale, TooHeavy, useScale, weighed } from "../weight.ts";
-import { Batch } from "./batch.ts";
+import { Batch, MAX_BATCH_RECORDS } from "./batch.ts";
 import { ByteReader } from "./byte_reader.ts";
 import type { DriverOptions } from "./driver_options.ts";
 import { type MessageReader, SLICE_BYTES } from "./message_reader.ts";
@@ -26,8 +26,6 @@ interface Failure {
   readonly error: unknown;
 }
 
-/** Whatever a batch holds is alive at every young collection, so a larger one is slower. */
-const MAX_BATCH_RECORDS = 512;
 const MAX_BATCH_BYTES = 1 << 20;
 /** What each step costs beside its bytes, in the units of a {@link Pacer}. */
 const WORK = { read: 1024, message: 128, rejection: 4096, skip: 32 };
@@ -185,7 +183,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
     const batch = this.#batch;
     if (batch.records.length > 0 && !this.interrupted) {
-      this.#batch = new Batch<T>(Math.min(batch.records.length, MAX_BATCH_RECORDS));
+      this.#batch = new Batch(batch);
       return batch;
     }
     this.#options.signal?.removeEventListener("abort", this.#abort);
@@ -200,10 +198,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
   /** Takes a record from the schema. */
   collect(record: T): void {
     this.#answered = true;
-    if (!this.#admits(record)) return;
-    const { index, offset, line, start, end, details } = this.#frame!;
-    if (this.#batch.endsWith(index)) this.#batch.records.push(record);
-    else this.#batch.add(record, index, offset, line, end - start, 0, details);
+    if (this.#admits(record)) this.#batch.add(record, this.#frame!);
   }
 
   /** Whether a record is for the reader. It may end the stream. */
@@ -303,23 +298,25 @@ export class Driver<T> implements Collector<T>, Rejecter {
 
   /** Takes the good messages after `frame` straight from the finder, which moves that frame along. */
   #follow(finder: Finder, frame: Frame): void {
+    if (!this.#batch.beginRun()) return;
+    const index = this.stats.messages;
     this.#scale.keys = undefined;
     try {
       finder.follow(this);
     } catch (error) {
       frame.index = this.stats.messages - 1;
-      return this.#reject(frame, error);
+      this.#reject(frame, error);
+    } finally {
+      frame.index = this.stats.messages - 1;
+      this.#batch.endRun(index, frame.details);
     }
-    frame.index = this.stats.messages - 1;
   }
 
   /** @internal Hot code: all that `#decodeMessage` and `collect` do, for a message that the finder has decoded. */
   take(record: T, offset: number, line: number, size: number): boolean {
     const weight = Math.ceil(weighed());
-    const index = this.stats.messages++;
-    if (this.#admits(record)) {
-      this.#batch.add(record, index, offset, line, size, weight, this.#frame!.details);
-    }
+    this.stats.messages++;
+    if (this.#admits(record)) this.#batch.addToRun(record, offset, line, size, weight);
     this.#scale.keys = undefined;
     this.#room -= size + weight;
     return this.#hasRoom() && !this.#done;
