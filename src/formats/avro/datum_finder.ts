@@ -7,10 +7,11 @@ import { rewind } from "../../weight.ts";
 import { DatumInput } from "./datum_input.ts";
 import type { DatumDecoder } from "./decoder.ts";
 
-/** As many as a batch holds. */
-const MAX_RUN = 512;
 /** A longer length is left to the framer. */
 const MAX_VARINT_BITS = 28;
+// V8 folds a module's own constants, but loads an imported one at each use.
+const VARINT = AFTER_VARINT;
+const LITTLE_ENDIAN = AFTER_U32LE;
 
 /** Only for a schema that does nothing to a message but decode it. */
 export class DatumFinder implements Finder {
@@ -34,7 +35,7 @@ export class DatumFinder implements Finder {
     this.#count++;
     this.#framed++;
     const input = new DatumInput(buffer, 0, 0);
-    return this.#frame = this.#cut(input, buffer.start)
+    return this.#frame = cut(input, buffer.start, layout, this.#maxBytes)
       ? new Frame(buffer, input.start, input.end)
       : undefined;
   }
@@ -51,10 +52,15 @@ export class DatumFinder implements Finder {
     const { buffer } = frame;
     const { base } = buffer;
     const input = new DatumInput(buffer, 0, 0);
-    let { start, end } = frame;
-    let prefix = frame.offset - base;
+    // `| 0` shows V8 that these are integers, which it then keeps in registers.
+    const layout = this.#layout | 0;
+    const maxBytes = this.#maxBytes;
+    let start = frame.start | 0;
+    let end = frame.end | 0;
+    let prefix = frame.offset - base | 0;
+    let count = 0;
     try {
-      for (let more = true; more && this.#count < MAX_RUN && this.#cut(input, end); this.#count++) {
+      for (let more = true; more && cut(input, end, layout, maxBytes); count++) {
         rewind(0);
         const record = decoder.attempt(input);
         if (record === undefined) break;
@@ -63,6 +69,7 @@ export class DatumFinder implements Finder {
         more = taker.take(record, base + prefix, 0, end - start);
       }
     } finally {
+      this.#count += count;
       Object.assign(frame, { start, end, offset: base + prefix });
       buffer.start = end;
     }
@@ -74,22 +81,21 @@ export class DatumFinder implements Finder {
     this.#count = this.#framed = 0;
     return foundMost;
   }
+}
 
-  /** Moves `input` to the message whose length is at `at`, and returns whether that is all there and within the limit. */
-  #cut(input: DatumInput, at: number): boolean {
-    const { bytes, view, end } = input.buffer;
-    let size = 0;
-    if (this.#layout === AFTER_VARINT) {
-      for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) {
-        if (shift === MAX_VARINT_BITS) return false;
-        size |= ((byte = bytes[at++]) & 0x7f) << shift;
-      }
-    } else {
-      size = view.getInt32(at, this.#layout === AFTER_U32LE);
-      at += 4;
+/** Moves `input` to the message whose length is at `at`, and returns whether that is all there and within the limit. */
+function cut(input: DatumInput, at: number, layout: number, maxBytes: number): boolean {
+  let size = 0;
+  if (layout === VARINT) {
+    for (let shift = 0, byte = 0x80; byte > 0x7f; shift += 7) {
+      if (shift === MAX_VARINT_BITS) return false;
+      size |= ((byte = input.bytes[at++]) & 0x7f) << shift;
     }
-    if (size < 0 || size > end - at || size > this.#maxBytes) return false;
-    input.moveTo(at, at + size);
-    return true;
+  } else {
+    size = input.view.getInt32(at, layout === LITTLE_ENDIAN);
+    at += 4;
   }
+  if (size < 0 || size > input.buffer.end - at || size > maxBytes) return false;
+  input.moveTo(at, at + size);
+  return true;
 }
