@@ -17,15 +17,14 @@ function cutShort(reason = "the datum stops short"): DeserializationError {
 
 /** A position in Avro's binary encoding. Nothing past `end` has any effect on what it returns or throws. */
 export class DatumInput {
-  readonly buffer: ByteBuffer;
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
-  start: number;
-  end: number;
-  at: number;
+  // None of these is ever `undefined`, not even before the constructor runs, so V8 need not check what they hold.
+  declare readonly buffer: ByteBuffer;
+  declare readonly bytes: Uint8Array;
+  declare readonly view: DataView;
+  start = 0;
+  end = 0;
+  at = 0;
   depth = 0;
-  /** Weight that a fast reader has gathered, so as to charge less often. */
-  uncharged = 0;
   /** The way to the value that failed, from the inside out. */
   path: (string | number)[] | undefined = undefined;
   trials: Trials | undefined = undefined;

@@ -4,22 +4,13 @@
 //
 // It may read past the end of its datum, which its caller finds out from where the input stops. Every loop and
 // length is checked against that end first.
-import { textIn } from "../../bytes/quick_text.ts";
 import { GeneratedCode } from "../../kernel/generated_code.ts";
 import { MAX_DEPTH } from "../../limits.ts";
-import { charge, ELEMENT, FIRST_PUSH, SLOT } from "../../weight.ts";
+import { charge, ELEMENT, trimmed } from "../../weight.ts";
 import type { Read } from "./datum_input.ts";
-import {
-  readBoolean,
-  readDouble,
-  readFloat,
-  readInt,
-  readLong,
-  readNull,
-  readSafeLong,
-  readString,
-} from "./scalars.ts";
-import { type ArrayParts, type RecordParts, recordWeight, type Step } from "./steps.ts";
+import { callSource, GIVE_UP, IN_PLACE, ONE_BYTE_COUNT, PROLOGUE, scalarSource } from "./in_place.ts";
+import { keptFields, recordClass } from "./record_class.ts";
+import { type ArrayParts, type FieldStep, type RecordParts, recordWeight, type Step } from "./steps.ts";
 
 /** V8 does not optimise a function much larger than this many values make, so each is then a call. */
 const MAX_INLINE_VALUES = 150;
@@ -28,17 +19,12 @@ const MAX_NESTED_VALUES = 24;
 const MAX_NESTED_LEVELS = 4;
 const MAX_FIELDS = 1000;
 const MAX_BRANCHES = 8;
-/** A claimed count allocates no more than this ahead of its items. */
-const MAX_PRESIZED = 64;
+/** A list allocates room for no more items than this ahead of reading them, and is weighed after as many. */
+const STRIDE = 64;
 const MAX_UNCHARGED = 4096;
-/** Up to this length, a string is fastest made by a call that has an argument for each byte. */
-const MAX_SPELLED_OUT = 32;
 
-/** `weight` gathers what is read in place, so that a function charges once. */
-const PROLOGUE = "const { bytes, view } = input; let i = input.at, weight = 0, a, b, c;";
-/** Whether the byte at `i`, which goes in `a`, is a whole number from 0 to 63, doubled as Avro writes it. */
-const ONE_BYTE_COUNT = "((a = bytes[i]) & 0x81) === 0";
-const GIVE_UP = "throw null;";
+/** Comes before a user's code, which must not see a value made of what follows the datum. */
+const CHECK_END = `if (i > input.end) ${GIVE_UP}`;
 
 /** Returns `undefined` where code cannot be generated, as on Workers after startup, or would gain nothing. */
 export function generateReader(step: Step): Read | undefined {
@@ -46,34 +32,6 @@ export function generateReader(step: Step): Read | undefined {
   const writer = new ReaderWriter();
   return writer.compile(writer.reader(step));
 }
-
-/** The body of a function of `(bytes, start, length)`, which gives `undefined` for a string that is longer or not ASCII. */
-function asciiFunction(): string {
-  const codes = Array.from({ length: MAX_SPELLED_OUT }, (_, n) => `c${n}`);
-  const rungs = codes.map((code, n) =>
-    `const ${code} = bytes[start + ${n}];
-    if (${code} > 127) return;
-    if (length === ${n + 1}) return String.fromCharCode(${codes.slice(0, n + 1)});`
-  );
-  return `if (length === 0) return "";
-    if (length > ${MAX_SPELLED_OUT}) return;
-    ${rungs.join("\n")}`;
-}
-
-/** Reads a long of five to seven bytes, as any time in seconds or milliseconds is. It ends in `else`. */
-function middlingLong(target: string): string {
-  const groupsOf = (word: string) =>
-    `(${word} & 0x7f | ${word} >> 1 & 0x3f80 | ${word} >> 2 & 0x1fc000 | ${word} >> 3 & 0xfe00000)`;
-  // `c` flags the bytes that would end the number, and then masks those up to the first of them.
-  return `if ((~(a = view.getInt32(i, true)) & 0x80808080) === 0 && (c = ~(b = view.getInt32(i + 4, true)) & 0x808080) !== 0) {
-      b &= c ^= c - 1;
-      ${target} = ${groupsOf("b")} * ${2 ** 27} + (${groupsOf("a")} >> 1);
-      if (a & 1) ${target} = -1 - ${target};
-      i += 8 - (Math.clz32(c) >> 3);
-    } else`;
-}
-
-const IN_PLACE = [readNull, readBoolean, readFloat, readDouble, readInt, readLong, readSafeLong, readString];
 
 /** How many values it has, or `Infinity` if it is too large to nest, or may call what counts the depth. */
 function nestedSize({ read, parts }: Step, levels = MAX_NESTED_LEVELS): number {
@@ -110,7 +68,7 @@ class ReaderWriter extends GeneratedCode {
       return this.constant(step.read);
     }
     return this.define(step, "input", () => {
-      const read = parts.form === "record" || parts.form === "array"
+      const read = (parts.form === "record" || parts.form === "array") && nestedSize(step) === Infinity
         ? `input.enter(); ${this.#container(parts, "value")} input.depth--;`
         : this.#value(step, "value");
       // What is nested in it does not count its depth, so near the limit the plain decoder must.
@@ -124,21 +82,18 @@ class ReaderWriter extends GeneratedCode {
     return `${this.constant(charge)}(${weight});`;
   }
 
-  #call(reader: string, target: string): string {
-    return `input.at = i; ${target} = ${reader}(input); i = input.at;`;
-  }
-
   /** Reads the value at `i` into `target`. */
   #value(step: Step, target: string): string {
     const { read, parts } = step;
     if (parts?.form === "record" || parts?.form === "array") {
       return nestedSize(step) < Infinity
         ? this.#container(parts, target)
-        : this.#call(this.reader(step), target);
+        : callSource(this.reader(step), target);
     }
-    const plain = this.#call(this.constant(read), target);
+    const plain = callSource(this.constant(read), target);
     if (parts?.form === "refined") {
-      return `${this.#value(parts.inner, target)} ${target} = ${this.constant(parts.refine)}(${target});`;
+      const refine = this.constant(parts.refine);
+      return `${this.#value(parts.inner, target)} ${CHECK_END} ${target} = ${refine}(${target});`;
     }
     if (parts?.form === "enum") {
       const symbols = this.constant(parts.symbols);
@@ -150,33 +105,7 @@ class ReaderWriter extends GeneratedCode {
       );
       return `switch (bytes[i]) { ${cases.join("\n")} default: ${plain} }`;
     }
-    switch (read) {
-      case readNull:
-        return `${target} = null;`;
-      case readBoolean:
-        return `if ((a = bytes[i++]) > 1) ${GIVE_UP} ${target} = a === 1;`;
-      case readFloat:
-        return `${target} = view.getFloat32(i, true); i += 4;`;
-      case readDouble:
-        return `${target} = view.getFloat64(i, true); i += 8;`;
-      case readInt:
-      case readLong:
-      case readSafeLong:
-        return `if ((a = bytes[i]) < 128) { ${target} = (a >> 1) ^ -(a & 1); i++; }
-          else if ((b = bytes[i + 1]) < 128) { ${target} = ((a & 127) >> 1 | b << 6) ^ -(a & 1); i += 2; }
-          else if ((c = bytes[i + 2]) < 128) { ${target} = ((a & 127) >> 1 | (b & 127) << 6 | c << 13) ^ -(a & 1); i += 3; }
-          else ${read === readInt ? "" : middlingLong(target)} { ${plain} }`;
-      case readString: {
-        const ascii = this.define(asciiFunction, "bytes, start, length", asciiFunction);
-        return `if (${ONE_BYTE_COUNT} && (b = i + 1 + (a >> 1)) <= input.end) {
-            ${target} = ${ascii}(bytes, i + 1, a >> 1) ?? ${this.constant(textIn)}(input.buffer, i + 1, b);
-            weight += a >> 1;
-            i = b;
-          } else { ${plain} }`;
-      }
-      default:
-        return plain;
-    }
+    return scalarSource(this, read, target);
   }
 
   #container(parts: RecordParts | ArrayParts, target: string): string {
@@ -192,43 +121,50 @@ class ReaderWriter extends GeneratedCode {
     const size = fields.reduce((sum, { step }) => sum + sourceSize(step), 0);
     const reads = fields.map(({ step, slot }) =>
       size > MAX_INLINE_VALUES
-        ? this.#call(this.reader(step), variableOf(slot))
+        ? callSource(this.reader(step), variableOf(slot))
         : this.#value(step, variableOf(slot))
     );
     const values = Array.from({ length: slots }, (_, slot) => variableOf(slot));
-    const kept = fields.filter(({ slot }) => slot >= 0).sort((a, b) => a.slot - b.slot);
+    const store = ({ key, slot }: FieldStep) =>
+      `if (${variableOf(slot)} !== undefined) ${target}[${this.constant(key)}] = ${variableOf(slot)};`;
     const finish = plainObject
-      ? this.record(kept.map(({ key }) => key as string), (n) => variableOf(kept[n].slot))
-      : `const record = ${this.constant(assemble)}([${values}]);`;
+      ? `${target} = new ${this.constant(recordClass(record))}(); ${keptFields(record).map(store).join("")}`
+      : `${CHECK_END} ${target} = ${this.constant(assemble)}([${values}]);`;
     return `let ${["skipped", ...values]};
       ${reads.join("\n")}
       weight += ${recordWeight(record)};
-      ${finish} ${target} = record;`;
+      ${finish}`;
   }
 
-  /** The loop ends with `i` on the last byte of the count of zero, however that is spelled. */
+  /** `count` is how many items the blocks so far have claimed. */
   #array({ item, weight, itemBytes, finish }: ArrayParts, target: string, scope: number): string {
-    const itemWeight = item.weight ?? 0;
+    const itemWeight = ELEMENT + (item.weight ?? 0);
     const value = `item${scope}`;
-    return `weight += ${weight};
-      let items;
-      for (let length = 0; bytes[i] !== 0; ) {
-        let count;
-        if (${ONE_BYTE_COUNT} && (count = a >> 1) * ${itemBytes} < input.end - i) i++;
-        else { input.at = i; count = input.count(${itemBytes}); i = input.at; }
-        if (count === 0) { i--; break; }
-        if (!items && count <= ${MAX_PRESIZED}) weight += count * ${SLOT + itemWeight};
-        else ${this.#charge(`count * ${ELEMENT + itemWeight} + (length < 16 ? ${FIRST_PUSH} : 0)`)}
-        items ??= new Array(Math.min(count, ${MAX_PRESIZED}));
-        for (const end = length + count; length < end; length++) {
+    const addBlock = `input.at = i; a = input.count(${itemBytes}); i = input.at;
+      ${this.#charge(`a * ${itemWeight}`)}
+      count += a;`;
+    return `let count = 0;
+      weight += ${weight};
+      if (${ONE_BYTE_COUNT} && (a >>= 1) * ${itemBytes} < input.end - i) {
+        i++;
+        count = a;
+        weight += a * ${itemWeight};
+      } else { ${addBlock} }
+      let items = new Array(Math.min(count, ${STRIDE})), hasGrown = false;
+      for (let length = 0; length < count;) {
+        const stop = Math.min(count, length + ${STRIDE});
+        do {
           let ${value};
           ${this.#value(item, value)}
-          items[length] = ${value};
-          if (weight > ${MAX_UNCHARGED}) { ${this.#charge("weight")} weight = 0; }
-        }
+          items[length++] = ${value};
+        } while (length < stop);
+        if (weight > ${MAX_UNCHARGED}) { ${this.#charge("weight")} weight = 0; }
+        if (length < count) continue;
+        if (bytes[i] === 0) { i++; break; }
+        ${addBlock}
+        hasGrown = true;
       }
-      items ??= ${this.emptyArray()};
-      i++;
+      if (hasGrown) items = ${this.constant(trimmed)}(items);
       ${target} = ${finish ? `${this.constant(finish)}(items)` : "items"};`;
   }
 }

@@ -174,23 +174,34 @@ function recordReader(parts: RecordParts, Plain?: new () => Record<string, unkno
 }
 
 export function arrayStep(parts: ArrayParts): Step {
-  const { item: { read: readItem, weight: itemWeight = 0 }, weight, itemBytes, finish } = parts;
+  const { weight, finish } = parts;
+  const readBlocks = blocksReader(parts, parts.item.read);
   const read: Read = (input) => {
     input.enter();
     charge(weight);
-    const items: unknown[] = [];
+    const items = readBlocks(input, []);
+    input.depth--;
+    return finish ? finish(items) : trimmed(items);
+  };
+  return { read, parts, refusal: refusalUnder(0, parts.item) };
+}
+
+/** What adds all of an array's remaining blocks to `items`. */
+export function blocksReader(
+  { item: { weight = 0 }, itemBytes }: ArrayParts,
+  readItem: Read,
+): (input: DatumInput, items: unknown[]) => unknown[] {
+  return (input, items) => {
     for (let count; (count = input.count(itemBytes)) > 0;) {
-      charge(count * (ELEMENT + itemWeight));
+      charge(count * (ELEMENT + weight));
       try {
         while (count-- > 0) items.push(readItem(input));
       } catch (error) {
         throw input.under(items.length, error);
       }
     }
-    input.depth--;
-    return finish ? finish(items) : trimmed(items);
+    return items;
   };
-  return { read, parts, refusal: refusalUnder(0, parts.item) };
 }
 
 /** Reads a `Map` with the keys that `keyOf` gives, or without it a plain object. */

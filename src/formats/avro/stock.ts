@@ -1,102 +1,43 @@
 // Hot code: the fast decoder where no more code can be generated, as on Workers after startup. What makes the plain
 // one slow is that all records share a function, in which V8 then sees many readers and names. So copies of one
 // function are generated at startup, and each is later given to the fields of one record.
-import { GeneratedCode } from "../../kernel/generated_code.ts";
-import { MAX_DEPTH } from "../../limits.ts";
-import { plainObjectClass } from "../../types/composite.ts";
-import { charge, SLOT } from "../../weight.ts";
+import { charge, ELEMENT, trimmed } from "../../weight.ts";
 import type { DatumInput, Read } from "./datum_input.ts";
-import { readBoolean, readDouble, readFloat, readInt } from "./scalars.ts";
-import { type ArrayParts, arrayStep, isInOrder, type RecordParts, recordWeight, type Step } from "./steps.ts";
+import { recordClass } from "./record_class.ts";
+import { readNull } from "./scalars.ts";
+import {
+  ABSENT_STEP,
+  type ArrayParts,
+  blocksReader,
+  isInOrder,
+  type RecordParts,
+  recordWeight,
+  type Step,
+  unionStep,
+} from "./steps.ts";
+import { type FieldLayout, FIELDS_A_COPY, generateStock, type ReadFields, wayOf } from "./stock_code.ts";
 
-const COPIES = 64;
-/** A wider record takes several copies, each of which calls the next. */
-const FIELDS_A_COPY = 10;
-/** A claimed count allocates no more than this ahead of its items. */
-const MAX_PRESIZED = 63;
-const MAX_UNCHARGED = 4096;
-/** The names of a record that has copies are kept for good. */
-const MAX_NAMES_LENGTH = 16_000;
+/** The layout of a record that has copies is kept for good. */
+const MAX_LAYOUT_LENGTH = 32_000;
+/** A byte with neither of these bits is a whole number from 0 to 63, doubled as Avro writes it. */
+const NEGATIVE_OR_LONGER = 0x81;
 
-type Plain = new () => object;
-type ReadFields = (input: DatumInput, record?: object) => unknown;
-/** Only a record's first copy has `Plain`, and makes the record. */
-type Copy = (reads: Read[], keys: unknown[], next?: ReadFields, Plain?: Plain, weight?: number) => ReadFields;
+/** With `list`, which is not empty, it reads a record for each place there. */
+type ReadRecords = (input: DatumInput, list?: unknown[]) => unknown;
 
-interface Copies {
-  readonly Plain: Plain;
-  readonly copies: Copy[];
-}
-
-const spare = /* @__PURE__ */ generateCopies();
-/** By the fields' names, so that a schema which every request makes anew takes its copies once. */
-const taken = /* @__PURE__ */ new Map<string, Copies>();
-
-/** Short enough for V8 to put many in one function. As generated code does, they may read past the datum's end. */
-const SHORT_READERS = /* @__PURE__ */ new Map<Read, Read>([
-  [readFloat, (input) => input.view.getFloat32((input.at += 4) - 4, true)],
-  [readDouble, (input) => input.view.getFloat64((input.at += 8) - 8, true)],
-  [readBoolean, (input) => {
-    const byte = input.bytes[input.at++];
-    if (byte > 1) throw null;
-    return byte === 1;
-  }],
-  [readInt, (input) => {
-    const byte = input.bytes[input.at];
-    if (byte > 0x7f) return input.int();
-    input.at++;
-    return (byte >> 1) ^ -(byte & 1);
-  }],
-]);
-
-function generateCopies(): Copy[] {
-  const code = new GeneratedCode();
-  const fields = Array.from({ length: FIELDS_A_COPY }, (_, n) => n);
-  const body = `const ${fields.map((n) => `r${n} = reads[${n}], n${n} = keys[${n}]`)};
-    return (input, record) => {
-      let value;
-      if (Plain !== undefined) {
-        if (++input.depth > ${MAX_DEPTH}) throw null;
-        if ((input.uncharged += weight) > ${MAX_UNCHARGED}) ${code.constant(settle)}(input);
-        record = new Plain();
-      }
-      ${
-    fields.map((n) =>
-      `if (r${n} !== undefined && (value = r${n}(input)) !== undefined) record[n${n}] = value;`
-    ).join("")
-  }
-      if (next !== undefined) next(input, record);
-      if (Plain !== undefined) input.depth--;
-      return record;
-    };`;
-  const names = Array.from(
-    { length: COPIES },
-    (_, n) => code.define(n, "reads, keys, next, Plain, weight", () => body),
-  );
-  return code.compile<Copy[]>(`[${names}]`) ?? [];
-}
+const stock = /* @__PURE__ */ generateStock();
+/** By the record's layout, so that a schema which every request makes anew takes its copies once. */
+const taken = /* @__PURE__ */ new Map<string, ReadFields>();
 
 /** Does what `step.read` does, but says nothing of where a fault lies. Returns `undefined` if it would gain nothing. */
 export function readerFromStock(step: Step): Read | undefined {
-  let read: Read;
   try {
-    read = stockReader(step, new Map());
+    const read = stockReader(step, new Map());
+    return step.parts && read !== step.read ? read : undefined;
   } catch (error) {
     // The stack ran out on a very deep schema.
-    if (error instanceof RangeError) return;
-    throw error;
+    if (!(error instanceof RangeError)) throw error;
   }
-  if (!step.parts || read === step.read) return;
-  return (input) => {
-    const value = read(input);
-    settle(input);
-    return value;
-  };
-}
-
-function settle(input: DatumInput): void {
-  charge(input.uncharged);
-  input.uncharged = 0;
 }
 
 function stockReader(step: Step, records: Map<Step, Read>): Read {
@@ -105,94 +46,96 @@ function stockReader(step: Step, records: Map<Step, Read>): Read {
     case "record":
       return records.get(step) ?? recordReader(step, parts, records);
     case "array":
-      return arrayReader(parts, stockReader(parts.item, records));
+      return arrayReader(parts, records);
     case "union":
-      return parts.branches.length === 2 ? optionReader(step, parts.branches, records) : step.read;
+      return unionStep(parts.branches.map((each) => ({ ...each, read: stockReader(each, records) }))).read;
     default:
-      return SHORT_READERS.get(step.read) ?? step.read;
+      return stock.scalars.get(step.read) ?? step.read;
   }
 }
 
 function recordReader(step: Step, parts: RecordParts, records: Map<Step, Read>): Read {
-  const { fields, assemble } = parts;
   const inOrder = isInOrder(parts);
-  const stock = copiesFor(parts, inOrder);
-  if (!stock) return step.read;
-  let readFields: ReadFields | undefined;
-  // A record may hold itself.
-  const read: Read = inOrder
-    ? (input) => readFields!(input)
-    : (input) => assemble(readFields!(input) as unknown[]);
+  const fields = parts.fields.map(({ key, slot, step }) => layOut(inOrder ? key : slot, step));
+  const readFields = copiesFor(parts, inOrder, fields.map(({ layout }) => layout));
+  if (!readFields) return step.read;
+  const reads: Read[] = [];
+  const read: ReadRecords = inOrder ? (input, list) => readFields(input, reads, list) : (input) => {
+    const values = readFields(input, reads) as unknown[];
+    // A user's class must not see values made of what follows the datum.
+    if (input.at > input.end) throw null;
+    return parts.assemble(values);
+  };
+  // Before its fields, since a record may hold itself.
   records.set(step, read);
-  const reads = fields.map((field) => stockReader(field.step, records));
-  const keys = fields.map(({ key, slot }) => inOrder ? key : slot);
-  for (let n = stock.copies.length - 1; n >= 0; n--) {
-    const share = <T>(all: T[]) => all.slice(n * FIELDS_A_COPY, (n + 1) * FIELDS_A_COPY);
-    readFields = stock.copies[n](
-      share(reads),
-      share(keys),
-      readFields,
-      n === 0 ? stock.Plain : undefined,
-      recordWeight(parts),
-    );
-  }
-  if (inOrder) records.set(step, readFields!);
-  return records.get(step)!;
+  for (const { value } of fields) reads.push(stockReader(value, records));
+  return read;
+}
+
+/** `value` is what is left to read once a copy has dealt with any null. */
+function layOut(key: string | number, step: Step): { layout: FieldLayout; value: Step } {
+  const branches = step.parts?.form === "union" ? step.parts.branches : [];
+  const nullAt = branches.findIndex((branch) => branch.read === readNull || branch === ABSENT_STEP);
+  if (branches.length !== 2 || nullAt < 0) return { layout: { key, way: wayOf(step.read) }, value: step };
+  const value = branches[1 - nullAt];
+  const layout = {
+    key,
+    way: wayOf(value.read),
+    // Avro doubles the branch's number.
+    valueByte: 2 * (1 - nullAt),
+    valueWeight: value.weight ?? 0,
+    nullIsAbsent: branches[nullAt] === ABSENT_STEP,
+  };
+  return { layout, value };
 }
 
 /** Gives nothing once the stock has run out. */
-function copiesFor({ fields, slots }: RecordParts, inOrder: boolean): Copies | undefined {
-  const name = JSON.stringify([inOrder, slots, fields.map(({ key, slot }) => [key, slot])]);
+function copiesFor(parts: RecordParts, inOrder: boolean, layouts: FieldLayout[]): ReadFields | undefined {
+  const { fields, slots } = parts;
+  const weight = recordWeight(parts);
+  const positions = fields.map(({ slot }) => slot);
+  const name = JSON.stringify([inOrder, slots, weight, positions, layouts.map(Object.values)]);
   const count = Math.ceil(fields.length / FIELDS_A_COPY);
-  if (!taken.has(name) && count > 0 && count <= spare.length && name.length <= MAX_NAMES_LENGTH) {
-    const names = fields.filter(({ slot }) => slot >= 0).map(({ key }) => key as string);
-    taken.set(name, {
-      Plain: inOrder ? plainObjectClass(names) : valuesClass(slots),
-      copies: spare.splice(-count),
-    });
+  if (!taken.has(name) && count > 0 && count <= stock.copies.length && name.length <= MAX_LAYOUT_LENGTH) {
+    const Plain = inOrder ? recordClass(parts) : valuesClass(slots);
+    let next: ReadFields | null = null;
+    for (let first = (count - 1) * FIELDS_A_COPY; first >= 0; first -= FIELDS_A_COPY) {
+      next = stock.copies.pop()!(Plain, weight, first, layouts.slice(first, first + FIELDS_A_COPY), next);
+    }
+    taken.set(name, next!);
   }
   return taken.get(name);
 }
 
 /** Makes the array of a record's values, all absent, for one that must be assembled from them. */
-function valuesClass(length: number): Plain {
+function valuesClass(length: number): new () => object {
   const blank = Array.from({ length });
   return function () {
     return blank.slice();
-  } as unknown as Plain;
+  } as unknown as new () => object;
 }
 
-/** Takes a short list in one block at its final length, and leaves any other to the plain reader. */
-function arrayReader(parts: ArrayParts, readItem: Read): Read {
+/** Takes a short first block at its final length, and any other as the plain reader does. */
+function arrayReader(parts: ArrayParts, records: Map<Step, Read>): Read {
   const { item, weight, itemBytes, finish } = parts;
-  const plain = arrayStep({ ...parts, item: { ...item, read: readItem } });
-  if (finish) return plain.read;
-  const itemWeight = SLOT + (item.weight ?? 0);
+  const readItem: ReadRecords = stockReader(item, records);
+  const fillsList = item.parts?.form === "record" && isInOrder(item.parts) && readItem !== item.read;
+  const readBlocks = blocksReader(parts, readItem);
+  const itemWeight = ELEMENT + (item.weight ?? 0);
   return (input) => {
-    const first = input.bytes[input.at];
-    if (first & 1 || first > 2 * MAX_PRESIZED) return plain.read(input);
-    const count = first >> 1;
-    if (count * itemBytes > input.end - ++input.at) throw null;
     input.enter();
-    if ((input.uncharged += weight + count * itemWeight) > MAX_UNCHARGED) settle(input);
-    const items = new Array(count);
-    for (let i = 0; i < count; i++) items[i] = readItem(input);
-    // Writers put so few items in one block. Any further one is for the plain decoder.
-    if (count > 0 && input.bytes[input.at++] !== 0) throw null;
+    const first = input.bytes[input.at];
+    const count = first & NEGATIVE_OR_LONGER ? 0 : first >> 1;
+    charge(weight + count * itemWeight);
+    let items = new Array(count);
+    if (count > 0) {
+      if (count * itemBytes > input.end - ++input.at) throw null;
+      if (fillsList) readItem(input, items);
+      else for (let i = 0; i < count; i++) items[i] = readItem(input);
+    }
+    if (input.bytes[input.at] === 0) input.at++;
+    else items = trimmed(readBlocks(input, items));
     input.depth--;
-    return items;
-  };
-}
-
-function optionReader({ read }: Step, branches: readonly Step[], records: Map<Step, Read>): Read {
-  const [readFirst, readSecond] = branches.map((branch) => stockReader(branch, records));
-  const [firstWeight, secondWeight] = branches.map((branch) => branch.weight ?? 0);
-  return (input) => {
-    // Avro doubles the branch's number.
-    const byte = input.bytes[input.at];
-    if (byte !== 0 && byte !== 2) return read(input);
-    input.at++;
-    if ((input.uncharged += byte === 0 ? firstWeight : secondWeight) > MAX_UNCHARGED) settle(input);
-    return byte === 0 ? readFirst(input) : readSecond(input);
+    return finish ? finish(items) : items;
   };
 }
