@@ -20,6 +20,9 @@ function sample(name: string, schema: object, later: object, type: TypeInformati
 
 const Chain: TypeInformation = POJO({ tags: MAP(INT, Types.SET(STRING)), next: NULLABLE(LAZY(() => Chain)) });
 
+/** More fields than one copy of the stock reads. */
+const WIDE = [..."abcdefghijkl"];
+
 export const AVRO_SAMPLES = [
   sample(
     "flat record",
@@ -51,6 +54,32 @@ export const AVRO_SAMPLES = [
     [
       { id: 1, qty: -300, name: "Fred", ok: true, w: 0.5, tier: "A" },
       { id: 2 ** 52, qty: 7, name: "a name of some length, €😀", ok: false, w: NaN, tier: "B" },
+    ],
+  ),
+  sample(
+    "lists of records",
+    record("Trip", {
+      from: record("Place", { x: "double", y: ["float", "null"] }),
+      legs: array(record("Leg", { n: "int", at: "long", ok: "boolean", by: ["null", "string"] })),
+      wide: array(record("Wide", Object.fromEntries(WIDE.map((name) => [name, ["null", "int"]])))),
+      grid: array(array("int")),
+    }),
+    record("Trip", { legs: array(record("Leg", { by: ["string", "null"], at: "double" })) }),
+    POJO({
+      from: POJO({ x: DOUBLE, y: OPTIONAL(DOUBLE) }),
+      legs: LIST(POJO({ n: INT, ok: Types.BOOLEAN, by: OPTIONAL(STRING) })),
+      grid: LIST(Types.SET(INT)),
+    }),
+    [
+      {
+        from: { x: 1.5, y: 2 },
+        legs: [{ n: 1, at: 17e11, ok: true, by: "bus" }, { n: -9000, at: -1, ok: false, by: null }],
+        wide: [0, 1].map((odd) =>
+          Object.fromEntries(WIDE.map((name, n) => [name, n % 2 === odd ? n : null]))
+        ),
+        grid: [[1, 2], []],
+      },
+      { from: { x: 0, y: null }, legs: [], wide: [], grid: [Array.from({ length: 70 }, (_, n) => n)] },
     ],
   ),
   sample(

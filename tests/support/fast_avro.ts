@@ -1,5 +1,23 @@
 // Turns Avro's fast decoders off, and sees whether they ran.
+import { ByteBuffer } from "../../src/bytes/byte_buffer.ts";
 import { DatumDecoder } from "../../src/formats/avro/decoder.ts";
+import { Frame } from "../../src/framing/frame.ts";
+import { onScale, Scale, weighed } from "../../src/weight.ts";
+
+/** What one of the two decoders makes of a datum, and what it charges. A fast one that gives up has no `value`. */
+export function weighDatum(
+  decoder: DatumDecoder,
+  method: "decodeFast" | "decodePlain",
+  datum: Uint8Array,
+  { end = datum.length, limit }: { end?: number; limit?: number } = {},
+): { value: unknown; weight: number } {
+  const buffer = new ByteBuffer();
+  buffer.append(datum);
+  return onScale(
+    new Scale(limit),
+    () => ({ value: decoder[method](new Frame(buffer, 0, end)), weight: weighed() }),
+  );
+}
 
 function replacing(methods: Pick<DatumDecoder, "attempt" | "decodeFast">): Disposable {
   const { attempt, decodeFast } = DatumDecoder.prototype;
