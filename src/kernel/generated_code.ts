@@ -35,11 +35,6 @@ export class GeneratedCode {
     return `const record = new ${this.constant(plainObjectClass(names))}(); ${stores.join("")}`;
   }
 
-  /** Source for a new empty array. It is no literal, for the reason that `plainObjectClass` gives. */
-  emptyArray(): string {
-    return `${this.constant([])}.slice()`;
-  }
-
   /** The function called `main`, or `undefined` where code cannot be generated, as on Workers after startup. */
   compile<F>(main: string): F | undefined {
     // A body may define more functions, which the iterator then reaches too.

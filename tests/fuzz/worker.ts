@@ -60,10 +60,10 @@ self.onmessage = async ({ data: { module, runs, seed, shared } }: MessageEvent<J
     return `${subject.name}: ${why}\n  ${showInput(input)}`;
   }
 
-  // Mutations of an input that is refused anyway would test little.
+  // Mutations of an input that is refused anyway would test little. Other choices might set a limit that it passes.
   for (const subject of subjects) {
     for (const input of subject.seeds) {
-      const result = await attempt(subject, bytes(input), seed);
+      const result = await attempt(subject, bytes(input), 1);
       const problem = typeof result === "string" ? result : result.errors[0]?.message;
       if (problem) reportError(new Error(`a seed of ${subject.name} is not accepted: ${problem}`));
     }

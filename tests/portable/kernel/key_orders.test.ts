@@ -84,7 +84,7 @@ Deno.test("a record inside one of its own type follows an order of its own", asy
   await assertAllByKernel(Tree, trees.map((tree) => JSON.stringify(tree)), trees);
 });
 
-Deno.test("more orders than there is room for are all read by the kernel, even in one message", async () => {
+Deno.test("more orders than there is room for are all read by the kernel, even in one message", () => {
   const random = new Random(1);
   const names = [..."abcdefghijkl"].map((letter) => letter.repeat(6));
   const page = Array.from({ length: 3000 }, (_, n) => {

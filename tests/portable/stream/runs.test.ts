@@ -46,7 +46,9 @@ Deno.test("a sink's batches are cut at the same sizes within a run as outside on
 
 Deno.test("a stream that a callback reads in the middle of a run moves no position of either", async () => {
   const datums = Uint8Array.from({ length: 2 * 1000 }, (_, i) => i % 2 ? 2 : 1);
-  const ones = new AvroDeserializationSchema(Types.INT, { schema: "int" });
+  const ones = new AvroDeserializationSchema(Item, {
+    schema: { type: "record", name: "Item", fields: [{ name: "n", type: "int" }] },
+  });
   const inner = decode(datums, ones, { framing: Framing.lengthPrefixed({ prefix: "varint" }) }).entries();
   const taken = [await inner.next()];
   const pending: ReturnType<typeof inner.next>[] = [];
