@@ -91,6 +91,7 @@ function writeRow({ dialect, layout }: Table, nodes: Nodes): number {
   setWord(row + ROW_MAY_LACK, Number(positions.some((cell) => cell === NO_CELL || cell >= least)));
   setWord(row + ROW_COLUMN_COUNT, count);
 
+  // The plain reader judges each cell that matches, so a zero in a null, which matches any byte, does no harm.
   const names = [...new Set(readers.flatMap((reader) => reader.nulls))];
   setWord(row + ROW_NULLS, nodeOf(new TypeInformation({ kind: "ENUM", names }), String, nodes));
   const spellings = names.map((name) => encodeUtf8(name));
