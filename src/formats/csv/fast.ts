@@ -1,4 +1,5 @@
 // Joins the CSV kernel to a stream's framer.
+import { isSpace } from "../../bytes/ascii.ts";
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { LineCounter } from "../../framing/finder.ts";
 import type { Frame } from "../../framing/frame.ts";
@@ -72,7 +73,8 @@ export class RowFinder extends TapeFinder {
   open(input: ByteBuffer, table: Table): boolean {
     const { dialect, layout } = this.#table = table;
     const cells = layout.positions.filter((cell) => cell !== NO_CELL);
-    const suits = dialect.escape === NONE && dialect.encoding.step === 1 &&
+    const trimsQuotes = dialect.trim && isSpace(dialect.quote);
+    const suits = dialect.escape === NONE && dialect.encoding.step === 1 && !trimsQuotes &&
       new Set(cells).size === cells.length;
     const record = suits && layout.assembler?.();
     if (record) Object.assign(this.#plan, { table: columnsOf(table), input, record, again: layout.again });

@@ -50,6 +50,17 @@ testFile(
   700,
 );
 testFile("quotes and line breaks", 'text,x\n"a ""b""",1\r"c\r\nd\re\nf" ,2\n"",\n,3\n"é""",4\nlast,5', 4);
+for (const [name, quote] of [["space", " "], ["tab", "\t"]]) {
+  const input = 'a,b\np,q\nx,"y,z"\nx,"y",z\nx,",y"\n'.replaceAll('"', quote);
+  const options = { delimiter: ",", quote, trim: true };
+  testFile(
+    `a ${name} for a quote, which is trimmed first`,
+    input,
+    0,
+    POJO({ a: STRING, b: STRING }),
+    options,
+  );
+}
 testFile("a decimal mark that a later row proves", "text;x\na;1\nb;1.234\nc;2\nd;2,5\ne;1.234\nf;3,5\n", 6);
 testFile("a first fraction, which is proof", 'text,x\na,0.5\nb,1.5\nc,"2,5"\n', 2);
 testFile(
