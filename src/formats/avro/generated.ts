@@ -2,13 +2,21 @@
 // site. The usual spelling of a common value is read in place, and every other one by its plain reader. A
 // generated reader returns a value or throws, and the plain decoder then reruns to write the error.
 //
-// It may read past the end of its datum, which its caller finds out from where the input stops. Every loop and
-// length is checked against that end first.
+// It may read past the end of its datum, which its caller finds out from where the input stops. Every loop, length
+// and call to itself is checked against that end first.
 import { GeneratedCode } from "../../kernel/generated_code.ts";
 import { MAX_DEPTH } from "../../limits.ts";
 import { charge, ELEMENT, trimmed } from "../../weight.ts";
 import type { Read } from "./datum_input.ts";
-import { callSource, GIVE_UP, IN_PLACE, ONE_BYTE_COUNT, PROLOGUE, scalarSource } from "./in_place.ts";
+import {
+  callSource,
+  CHECK_END,
+  GIVE_UP,
+  IN_PLACE,
+  ONE_BYTE_COUNT,
+  PROLOGUE,
+  scalarSource,
+} from "./in_place.ts";
 import { keptFields, recordClass } from "./record_class.ts";
 import { type ArrayParts, type FieldStep, type RecordParts, recordWeight, type Step } from "./steps.ts";
 
@@ -22,9 +30,6 @@ const MAX_BRANCHES = 8;
 /** A list allocates room for no more items than this ahead of reading them, and is weighed after as many. */
 const STRIDE = 64;
 const MAX_UNCHARGED = 4096;
-
-/** Comes before a user's code, which must not see a value made of what follows the datum. */
-const CHECK_END = `if (i > input.end) ${GIVE_UP}`;
 
 /** Returns `undefined` where code cannot be generated, as on Workers after startup, or would gain nothing. */
 export function generateReader(step: Step): Read | undefined {
@@ -69,7 +74,7 @@ class ReaderWriter extends GeneratedCode {
     }
     return this.define(step, "input", () => {
       const read = (parts.form === "record" || parts.form === "array") && nestedSize(step) === Infinity
-        ? `input.enter(); ${this.#container(parts, "value")} input.depth--;`
+        ? `${CHECK_END} input.enter(); ${this.#container(parts, "value")} input.depth--;`
         : this.#value(step, "value");
       // What is nested in it does not count its depth, so near the limit the plain decoder must.
       return `${PROLOGUE} let value;

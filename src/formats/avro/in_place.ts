@@ -16,11 +16,16 @@ import {
 /** Up to this length, a string is fastest made by a call that has an argument for each byte. */
 const MAX_SPELLED_OUT = 32;
 
+/** A byte with neither of these bits is a whole number from 0 to 63, doubled as Avro writes it. */
+export const NEGATIVE_OR_LONGER = 0x81;
+
 /** The variables that all such source uses. `weight` gathers what is read in place, so that a function charges once. */
 export const PROLOGUE = "const { bytes, view } = input; let i = input.at, weight = 0, a, b, c;";
-/** Whether the byte at `i`, which goes in `a`, is a whole number from 0 to 63, doubled as Avro writes it. */
-export const ONE_BYTE_COUNT = "((a = bytes[i]) & 0x81) === 0";
+/** Whether the byte at `i`, which goes in `a`, is such a number. */
+export const ONE_BYTE_COUNT = `((a = bytes[i]) & ${NEGATIVE_OR_LONGER}) === 0`;
 export const GIVE_UP = "throw null;";
+/** What follows the datum must reach no user's code, and must not keep a record that holds itself going. */
+export const CHECK_END = `if (i > input.end) ${GIVE_UP}`;
 
 /** The plain readers that `scalarSource` has source for. */
 export const IN_PLACE: readonly Read[] = [

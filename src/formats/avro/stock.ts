@@ -3,6 +3,7 @@
 // function are generated at startup, and each is later given to the fields of one record.
 import { charge, ELEMENT, trimmed } from "../../weight.ts";
 import type { DatumInput, Read } from "./datum_input.ts";
+import { NEGATIVE_OR_LONGER } from "./in_place.ts";
 import { recordClass } from "./record_class.ts";
 import { readNull } from "./scalars.ts";
 import {
@@ -19,8 +20,6 @@ import { type FieldLayout, FIELDS_A_COPY, generateStock, type ReadFields, wayOf 
 
 /** The layout of a record that has copies is kept for good. */
 const MAX_LAYOUT_LENGTH = 32_000;
-/** A byte with neither of these bits is a whole number from 0 to 63, doubled as Avro writes it. */
-const NEGATIVE_OR_LONGER = 0x81;
 
 /** With `list`, which is not empty, it reads a record for each place there. */
 type ReadRecords = (input: DatumInput, list?: unknown[]) => unknown;
@@ -29,7 +28,7 @@ const stock = /* @__PURE__ */ generateStock();
 /** By the record's layout, so that a schema which every request makes anew takes its copies once. */
 const taken = /* @__PURE__ */ new Map<string, ReadFields>();
 
-/** Does what `step.read` does, but says nothing of where a fault lies. Returns `undefined` if it would gain nothing. */
+/** Does what `step.read` does, but may throw `null` for any fault. Returns `undefined` if it would gain nothing. */
 export function readerFromStock(step: Step): Read | undefined {
   try {
     const read = stockReader(step, new Map());

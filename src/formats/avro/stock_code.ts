@@ -5,7 +5,15 @@
 import { GeneratedCode } from "../../kernel/generated_code.ts";
 import { charge } from "../../weight.ts";
 import type { DatumInput, Read } from "./datum_input.ts";
-import { callSource, GIVE_UP, IN_PLACE, oneByteInteger, PROLOGUE, scalarSource } from "./in_place.ts";
+import {
+  callSource,
+  CHECK_END,
+  GIVE_UP,
+  IN_PLACE,
+  oneByteInteger,
+  PROLOGUE,
+  scalarSource,
+} from "./in_place.ts";
 import { readBoolean, readDouble, readFloat, readInt, readLong, readSafeLong } from "./scalars.ts";
 
 const COPIES = 64;
@@ -96,7 +104,7 @@ function copySource(code: GeneratedCode): string {
   return `${each(layoutOf)}
     return (input, reads, list, record) => {
       ${PROLOGUE}
-      if (first === 0) input.enter();
+      if (first === 0) { ${CHECK_END} input.enter(); }
       for (let n = 0;;) {
         weight = first === 0 ? recordWeight : 0;
         ${each((n) => `let v${n}; if (way${n} !== ${NO_FIELD}) { ${fieldSource(code, n)} }`)}

@@ -2,9 +2,12 @@
 import { assert, assertEquals, assertThrows } from "@std/assert";
 import type { AvroSchema } from "../../../adapters/avro/mod.ts";
 import { type TypeInformation, Types } from "../../../mod.ts";
+import { ByteBuffer } from "../../../src/bytes/byte_buffer.ts";
+import { DatumInput } from "../../../src/formats/avro/datum_input.ts";
 import { DatumDecoder } from "../../../src/formats/avro/decoder.ts";
 import { parseSchema } from "../../../src/formats/avro/parse.ts";
 import { MAX_DEPTH } from "../../../src/limits.ts";
+import { onScale, Scale } from "../../../src/weight.ts";
 import { withoutGeneration } from "../../fuzz/generation.ts";
 import { weighDatum } from "../../support/fast_avro.ts";
 import { concat } from "../../support/streams.ts";
@@ -106,6 +109,16 @@ for (const source of ["generated code", "the stock"]) {
   Deno.test(`${source} counts depth`, () => {
     assertAgrees(tree, treeOf(MAX_DEPTH / 2 - 5));
     assertGivesUp(tree, treeOf(MAX_DEPTH / 2 + 1));
+  });
+
+  const chain = decoderOf(record("Link", { next: ["null", "Link"], n: "int" }));
+
+  Deno.test(`${source} does not follow a cut record's links through the messages after it`, () => {
+    const buffer = new ByteBuffer();
+    buffer.append(concat(...times(200, () => long(1))));
+    const input = new DatumInput(buffer, 0, 2);
+    assertEquals(onScale(new Scale(), () => chain.attempt(input)), undefined);
+    assert(input.depth <= 3, `it went ${input.depth} deep`);
   });
 
   const seen: unknown[] = [];
