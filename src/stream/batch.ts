@@ -55,7 +55,7 @@ export class Batch<T> {
     if (this.#endsWith(index)) this.#numbers[GROUP * (this.#groups - 1) + WEIGHT] = weight;
   }
 
-  /** Returns false if another run is open, as when a callback reads another stream. If not, `endRun` must follow. */
+  /** After true, `endRun` must follow. False means that a run is open, as when a callback reads another stream. */
   beginRun(): boolean {
     if (isInRun) return false;
     this.#runStart = this.records.length;

@@ -304,6 +304,7 @@ export class Driver<T> implements Collector<T>, Rejecter {
     try {
       finder.follow(this);
     } catch (error) {
+      // The error takes its position from the frame.
       frame.index = this.stats.messages - 1;
       this.#reject(frame, error);
     } finally {

@@ -29,9 +29,10 @@ import { widenText } from "./wide_text.ts";
 // As little-endian integers.
 const TRUE_WORD = 0x65757274;
 const FALS_WORD = 0x736c6166;
+/** As a UTF-16 unit. */
 const BYTE_ORDER_MARK = 0xfeff;
 
-/** Returns false to leave the whole row. It has one call, since V8 saves its registers early for each. */
+/** Returns false to leave the whole row. It makes only one call, since V8 saves its registers early for each. */
 // @inline
 export function readCell(column: i32, slot: i32, start: i32, end: i32, flags: i32): bool {
   if (start == end) {
@@ -74,7 +75,7 @@ function readOtherCell(column: i32, slot: i32, start: i32, end: i32, flags: i32)
     copyText(start, end - start);
     isRead = readDecimal(start, end, column, slot);
   } else {
-    // A usual cell comes here if it only began as a null does.
+    // A usual cell comes here if it only began as a null does, and so does a number in another spelling.
     isRead = (kind == FLOAT && readScientific(start, end, column, slot)) ||
       readUsualCell(column, slot, start, end);
   }

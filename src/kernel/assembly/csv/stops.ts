@@ -35,7 +35,7 @@ export function nextStop(i: i32): i32 {
   return i + <i32> clz(load<u64>(origin - (i >>> 3)) << (i & 7) | <u64> 1 << (63 - REACH));
 }
 
-/** Maps a further strip, if `i` has left the last. */
+/** Maps a further strip, if `i` has left the last. Only a scan needs this, since an unmapped byte leads to one. */
 // @inline
 export function mapAhead(i: i32, inputEnd: i32): void {
   if (i >= mapped) mapStrip(i & -BLOCK_BYTES, min(i + STRIP_BYTES, inputEnd));

@@ -7,7 +7,16 @@
 //   step:   next | child | slot | length | kind (together its plan) | another | found | the spelling, and zeros
 //
 // Passing steps and roots have no spelling. Address 0 holds zeros, and so reads as a step of no length.
-import { ENTRY_CHILD, ENTRY_REQUIRED, NODE_CLOSED, SLOT_BYTES, STEPS, TABLES, TAPE } from "../../layout.ts";
+import {
+  ENTRY_CHILD,
+  ENTRY_REQUIRED,
+  MAX_NESTING,
+  NODE_CLOSED,
+  SLOT_BYTES,
+  STEPS,
+  TABLES,
+  TAPE,
+} from "../../layout.ts";
 import { QUOTE, SPACE, TAB } from "../ascii.ts";
 import { differs, findName, positionOf } from "../names.ts";
 import { byteAt, GIVE_UP, isAbsent, UNUSUAL } from "../tape.ts";
@@ -20,6 +29,7 @@ const STEP_ANOTHER = 8;
 /** How many required fields the path has had, with this one. */
 export const STEP_FOUND = 12;
 const STEP_SPELLING = 16;
+const BARE_STEP_BYTES = STEP_SPELLING;
 const MAX_SPELLING = 255;
 /** No more steps than this are tried in one place, so keys that never repeat take linear time. */
 const MAX_TRIES = 8;
@@ -97,7 +107,12 @@ export function findStep(last: i32, i: i32, node: i32, fields: i32, depth: i32):
     before = step;
     step = another;
   }
-  return judgeKey(last, i, node, fields, STEPS + STEP_SPELLING * (depth + 1));
+  return judgeKey(last, i, node, fields, passingStepAt(depth));
+}
+
+function passingStepAt(depth: i32): i32 {
+  if (STEPS + BARE_STEP_BYTES * (MAX_NESTING + 3) > FIRST_ROOT) ERROR("The passing steps overlap the roots");
+  return STEPS + BARE_STEP_BYTES * (depth + 1);
 }
 
 /**
