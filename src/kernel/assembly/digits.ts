@@ -1,6 +1,10 @@
 // Decimal digits, several a step.
 import { SCALES } from "../layout.ts";
 
+/** As many as always fit in 64 bits. */
+export const MAX_DIGITS = 19;
+/** Of a float or a decimal. It is well within the plain decoders' limit on digits. */
+export const MAX_LENGTH = 64;
 export const ZEROS: u64 = 0x3030303030303030;
 
 /** The eight bytes at `i`, with each digit as its value. */

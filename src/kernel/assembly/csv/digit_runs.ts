@@ -2,9 +2,7 @@
 import { SCALES } from "../../layout.ts";
 import { areDigits, bitsBefore, eightAt, straysOf, valueOfEight } from "../digits.ts";
 
-/** As many as always fit in 64 bits. */
-export const MAX_DIGITS = 19;
-/** Above any number of that many. */
+/** Above any number of MAX_DIGITS digits. */
 export const NOT_DIGITS = u64.MAX_VALUE;
 
 // @inline

@@ -2,17 +2,15 @@
 import { COLUMN_LIMIT, COLUMN_SCALE } from "../../csv_layout.ts";
 import { INTEGER, MAX_POWER, POWERS, SCALES } from "../../layout.ts";
 import { DOT, LETTER_E, LOWER_CASE, MINUS, PLUS, ZERO } from "../ascii.ts";
-import { areDigits, bitsBefore, eightAt, straysOf, valueOfEight } from "../digits.ts";
+import { areDigits, bitsBefore, eightAt, MAX_DIGITS, MAX_LENGTH, straysOf, valueOfEight } from "../digits.ts";
 import { nearestDouble } from "../floats.ts";
 import { byteAt, keepNarrow, narrowTop } from "../tape.ts";
 import { mark } from "./dialect.ts";
-import { endOfDigits, MAX_DIGITS, NOT_DIGITS, withDigits } from "./digit_runs.ts";
+import { endOfDigits, NOT_DIGITS, withDigits } from "./digit_runs.ts";
 
 /** As many as a double always holds. The plain decoder says whether a longer whole number may be rounded. */
 const EXACT_DIGITS = 15;
 const MAX_EXPONENT_DIGITS = 2;
-/** Of a float or a decimal. It is well within the plain decoder's limit on digits. */
-const MAX_LENGTH = 64;
 /** The doubles from 1 up, 16 bytes apart. */
 const POWERS_OF_TEN = POWERS + 16 * MAX_POWER + 8;
 

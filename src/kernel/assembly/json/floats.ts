@@ -5,6 +5,8 @@ import {
   appendDigits,
   bitsBefore,
   eightAt,
+  MAX_DIGITS,
+  MAX_LENGTH,
   straysOf,
   valueOfEight,
   valueOfFour,
@@ -15,11 +17,7 @@ import { nearestDouble, roundedProduct } from "../floats.ts";
 import { byteAt, ELEMENT_BYTES, keepSlots, TAPE_END, UNUSUAL } from "../tape.ts";
 import { skipSpace } from "./space.ts";
 
-/** As many as always fit in 64 bits. */
-const MAX_DIGITS = 19;
 const MAX_EXPONENT_DIGITS = 3;
-/** It is well within the plain decoder's limit on digits. */
-const MAX_LENGTH = 64;
 
 /** Where the number begins that `readFloats` came to last. */
 export let lastFloat = 0;

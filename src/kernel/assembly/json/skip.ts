@@ -21,9 +21,14 @@ import { skipString } from "./strings.ts";
 // The words as little-endian integers.
 export const NULL_WORD = 0x6c6c756e;
 export const TRUE_WORD = 0x65757274;
-export const FALSE_WORD: u64 = 0x65736c6166;
+const FALSE_WORD: u64 = 0x65736c6166;
 /** Well within the plain decoder's limit on digits. */
 const MAX_NUMBER_BYTES = 400;
+
+/** Whether these eight bytes begin with `false`. */
+export function isFalse(word: u64): bool {
+  return (word & 0xffffffffff) == FALSE_WORD;
+}
 
 /** From the end of a key to the start of its value. */
 // @inline
@@ -37,7 +42,7 @@ export function skipValue(i: i32, depth: i32): i32 {
   if (byte == QUOTE) return skipString(i + 1);
   if (byte == OPEN_BRACE || byte == OPEN_BRACKET) return skipContainer(i, depth + 1);
   if (<i32> word == NULL_WORD || <i32> word == TRUE_WORD) return i + 4;
-  return (word & 0xffffffffff) == FALSE_WORD ? i + 5 : skipNumber(i);
+  return isFalse(word) ? i + 5 : skipNumber(i);
 }
 
 function skipContainer(i: i32, depth: i32): i32 {

@@ -37,7 +37,7 @@ import {
 } from "../tape.ts";
 import { lastFloat, readFloats } from "./floats.ts";
 import { readInteger } from "./integers.ts";
-import { FALSE_WORD, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
+import { isFalse, NULL_WORD, skipColon, skipValue, TRUE_WORD } from "./skip.ts";
 import { skipSpace } from "./space.ts";
 import {
   childOf,
@@ -76,7 +76,7 @@ function leaveRaw(i: i32, slot: i32, depth: i32): i32 {
 function readFlag(i: i32, word: u64, slot: i32): i32 {
   const isTrue = <i32> (<i32> word == TRUE_WORD);
   store<u64>(slot, isTrue);
-  return isTrue | <i32> ((word & 0xffffffffff) == FALSE_WORD) ? i + 5 - isTrue : UNUSUAL;
+  return isTrue | <i32> isFalse(word) ? i + 5 - isTrue : UNUSUAL;
 }
 
 /** The end of the scalar that `nameAt` last looked at. */
