@@ -28,11 +28,15 @@ export class GeneratedCode {
   }
 
   /** Source that makes `record`, a plain object, from each variable that is not `undefined`. */
-  record(names: readonly string[], variableOf = (position: number): string => `f${position}`): string {
+  record(
+    names: readonly string[],
+    variableOf = (position: number): string => `f${position}`,
+    Plain: new () => object = plainObjectClass(names),
+  ): string {
     const stores = names.map((name, n) => {
       return `if (${variableOf(n)} !== undefined) record[${this.constant(name)}] = ${variableOf(n)};`;
     });
-    return `const record = new ${this.constant(plainObjectClass(names))}(); ${stores.join("")}`;
+    return `const record = new ${this.constant(Plain)}(); ${stores.join("")}`;
   }
 
   /** The function called `main`, or `undefined` where code cannot be generated, as on Workers after startup. */

@@ -33,13 +33,17 @@ export function assembler(shape: CompositeShape): (values: unknown[]) => unknown
 /**
  * A constructor of empty plain objects that will get these fields. An object literal would be simpler, but
  * once a program has kept many of its objects, V8 makes all later ones in the old generation, at half the speed.
+ * `samples` may show V8 what sort of value each field will hold.
  */
-export function plainObjectClass(names: readonly string[]): new () => Fields {
+export function plainObjectClass(
+  names: readonly string[],
+  samples: readonly unknown[] = [],
+): new () => Fields {
   const Plain = function () {} as unknown as (new () => Fields) & { sample: Fields };
   Plain.prototype = Object.prototype;
   // Defining the fields once lays their shapes out. Storing many by key would make a dictionary instead.
   Plain.sample = new Plain();
-  for (const name of names) defineField(Plain.sample, name, undefined);
+  names.forEach((name, n) => defineField(Plain.sample, name, samples[n]));
   return Plain;
 }
 

@@ -18,7 +18,7 @@ import {
   scalarSource,
 } from "./in_place.ts";
 import { keptFields, recordClass } from "./record_class.ts";
-import { type ArrayParts, type FieldStep, type RecordParts, recordWeight, type Step } from "./steps.ts";
+import { type ArrayParts, type RecordParts, recordWeight, type Step } from "./steps.ts";
 
 /** V8 does not optimise a function much larger than this many values make, so each is then a call. */
 const MAX_INLINE_VALUES = 150;
@@ -130,15 +130,18 @@ class ReaderWriter extends GeneratedCode {
         : this.#value(step, variableOf(slot))
     );
     const values = Array.from({ length: slots }, (_, slot) => variableOf(slot));
-    const store = ({ key, slot }: FieldStep) =>
-      `if (${variableOf(slot)} !== undefined) ${target}[${this.constant(key)}] = ${variableOf(slot)};`;
+    const kept = keptFields(record);
     const finish = plainObject
-      ? `${target} = new ${this.constant(recordClass(record))}(); ${keptFields(record).map(store).join("")}`
-      : `${CHECK_END} ${target} = ${this.constant(assemble)}([${values}]);`;
+      ? this.record(
+        kept.map(({ key }) => key as string),
+        (n) => variableOf(kept[n].slot),
+        recordClass(record),
+      )
+      : `${CHECK_END} const record = ${this.constant(assemble)}([${values}]);`;
     return `let ${["skipped", ...values]};
       ${reads.join("\n")}
       weight += ${recordWeight(record)};
-      ${finish}`;
+      ${finish} ${target} = record;`;
   }
 
   /** `count` is how many items the blocks so far have claimed. */

@@ -1,5 +1,5 @@
 // The shape of the plain objects that a fast decoder makes.
-import { defineField, plainObjectClass } from "../../types/composite.ts";
+import { plainObjectClass } from "../../types/composite.ts";
 import { readDouble, readFloat } from "./scalars.ts";
 import type { FieldStep, RecordParts } from "./steps.ts";
 
@@ -15,10 +15,9 @@ export function keptFields({ fields }: RecordParts): FieldStep[] {
  * first trying each value as a small integer.
  */
 export function recordClass(parts: RecordParts): new () => object {
-  const Plain = plainObjectClass([]);
-  const sample = new Plain();
-  for (const { key, step: { read } } of keptFields(parts)) {
-    defineField(sample, key as string, read === readFloat || read === readDouble ? A_FLOAT : undefined);
-  }
-  return Object.assign(Plain, { sample });
+  const kept = keptFields(parts);
+  return plainObjectClass(
+    kept.map(({ key }) => key as string),
+    kept.map(({ step: { read } }) => read === readFloat || read === readDouble ? A_FLOAT : undefined),
+  );
 }
